@@ -1,0 +1,47 @@
+"""Computer algebra for take-away games, which never gives a wrong answer in silence.
+
+>>> import symtake as st
+>>> st.Race([1, 2]).p(7)
+1275/4096
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from symtake.errors import InputError, LimitError, SymtakeError, UnsupportedError
+from symtake.limits import allow
+
+if TYPE_CHECKING:
+    from symtake.algebra.latex import to_latex
+    from symtake.race.game import Race
+    from symtake.race.steps import Steps
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "LimitError",
+    "Race",
+    "Steps",
+    "SymtakeError",
+    "UnsupportedError",
+    "allow",
+    "to_latex",
+]
+
+# Loaded on first use, so that the command line starts without SymPy.
+_MODULES = {
+    "algebra.latex": ["to_latex"],
+    "race.game": ["Race"],
+    "race.steps": ["Steps"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"symtake.{module}"), name)
+    raise AttributeError(f"module 'symtake' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Algebra that knows no game: exact numbers, safe sums, text, typesetting and series."""

@@ -1,0 +1,124 @@
+"""Binomials, multinomials and powers that count: each is 0 where there is nothing to count.
+
+Being defined everywhere, they give the same value whatever is substituted first.
+"""
+
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+from sympy.printing.precedence import PRECEDENCE
+
+from symtake.algebra.evaluation import Program, applied, choose
+from symtake.algebra.latex import JournalPrinter, Typeset
+from symtake.algebra.numbers import exact, power, to_flint, to_sympy
+
+
+def _natural(*values: fmpq) -> bool:
+    return all(value.q == 1 and value >= 0 for value in values)
+
+
+class Counting(Typeset, sp.Function):  # type: ignore[misc]
+    """A function with an exact value at every rational point."""
+
+    is_open = False
+
+    @staticmethod
+    def value(*arguments: fmpq) -> fmpq:
+        raise NotImplementedError
+
+    @classmethod
+    def eval(cls, *arguments: sp.Expr) -> sp.Expr | None:
+        if all(argument.is_Number and argument.is_finite for argument in arguments):
+            return to_sympy(cls.value(*(to_flint(exact(a, "an argument")) for a in arguments)))
+        return None
+
+    def _eval_evalf(self, prec: int) -> None:
+        return None
+
+    def _compiled(self) -> Program:
+        return applied(self.value, self.args)
+
+
+class Binomial(Counting):
+    """The binomial coefficient of whole numbers 0 <= k <= n, and 0 for any other numbers.
+
+    >>> Binomial(4, 2), Binomial(3, sp.Rational(1, 2)), Binomial(-1, 2)
+    (6, 0, 0)
+    """
+
+    nargs = 2
+    is_tall = is_coefficient = True
+
+    @staticmethod
+    def value(*arguments: fmpq) -> fmpq:
+        top, bottom = arguments
+        return fmpq(choose(int(top.p), int(bottom.p)) if _natural(top, bottom) else 0)
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        top, bottom = self.args
+        whole = bottom.as_numer_denom()[1] == 1
+        return printer._print_binomial(self) + ("" if whole else r"_{\mathrm{int}}")
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer._print_binomial(self)
+
+
+class Multinomial(Counting):
+    """k! / (s_1! ... s_m!) for natural numbers s_1 ... s_m that sum to k, and otherwise 0.
+
+    >>> Multinomial(4, 2, 1, 1), Multinomial(4, 2, 1)
+    (12, 0)
+    """
+
+    is_tall = is_coefficient = True
+
+    @staticmethod
+    def value(*arguments: fmpq) -> fmpq:
+        total, *parts = arguments
+        if not _natural(*parts) or sum(parts) != total:
+            return fmpq(0)
+        ways, left = 1, int(total.p)
+        for part in (int(part.p) for part in parts):
+            ways, left = ways * choose(left, part), left - part
+        return fmpq(ways)
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        total, *parts = map(printer, self.args)
+        return rf"\binom{{{total}}}{{{', '.join(parts)}}}"
+
+
+class Power(Counting):
+    """base**exponent for a natural exponent, with 0**0 = 1, and 0 for any other number.
+
+    >>> p = sp.Symbol("p")
+    >>> Power(p, 2), Power(0, 0), Power(0, -1)
+    (p**2, 1, 0)
+    """
+
+    nargs = 2
+    is_open = None  # type: ignore[assignment]
+    is_power = True
+    precedence = PRECEDENCE["Pow"]
+
+    @staticmethod
+    def value(*arguments: fmpq) -> fmpq:
+        base, exponent = arguments
+        return power(base, int(exponent.p)) if _natural(exponent) else fmpq(0)
+
+    @classmethod
+    def eval(cls, *arguments: sp.Expr) -> sp.Expr | None:
+        base, exponent = arguments
+        if exponent.is_Number and not base.is_Rational:
+            exponent = exact(exponent, "an exponent")
+            return base**exponent if exponent.is_Integer and exponent >= 0 else sp.S.Zero
+        return super().eval(*arguments)
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        return printer.raised(*self.args)
+
+    def _sympystr(self, printer: Any) -> str:
+        return "**".join(printer.parenthesize(part, self.precedence) for part in self.args)
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer._print(sp.Pow(*self.args, evaluate=False))

@@ -1,0 +1,119 @@
+"""A formula that knows where it holds, and refuses to be evaluated elsewhere."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import sympy as sp
+from sympy.core.symbol import Str
+from sympy.printing.precedence import precedence
+
+from symtake.algebra.evaluation import Point, Program, compiled
+from symtake.algebra.latex import JournalPrinter
+from symtake.algebra.nodes import ExactNode
+from symtake.algebra.numbers import meant, to_sympy
+from symtake.algebra.sums import Summation
+from symtake.errors import InputError, brief
+
+
+def _is_one(value: sp.Expr) -> bool | None:
+    gap = sp.expand(value - 1)
+    return bool(abs(gap) < 1e-12) if gap.is_Float else gap.is_zero
+
+
+# Each test answers True, False, or None while it cannot tell.
+_TESTS = {
+    "a positive whole number": lambda x: sp.core.logic.fuzzy_and([x.is_integer, x.is_positive]),
+    "between 0 and 1": lambda x: sp.core.logic.fuzzy_and([x.is_nonnegative, (1 - x).is_nonnegative]),
+    "1": _is_one,
+    "nonzero": lambda x: sp.core.logic.fuzzy_not(x.is_zero),
+}
+
+
+def condition(name: str, value: Any, requirement: str) -> sp.Tuple:
+    """The condition that a named value meets one of the requirements in `_TESTS`."""
+    return sp.Tuple(Str(name), value, Str(requirement))
+
+
+def _holds(name: Str, value: sp.Expr, requirement: Str) -> bool | None:
+    if requirement.name != "1":
+        value = _exactly(value)
+    verdict = False if value.has(sp.nan, sp.zoo) else _TESTS[requirement.name](value)
+    if verdict is False:
+        raise InputError(f"{name} must be {requirement} in this formula, not {brief(value)}")
+    return verdict
+
+
+def _exactly(value: sp.Basic) -> sp.Basic:
+    """Floats become the fractions that they stand for, or else their binary values."""
+
+    def rational(number: sp.Float) -> sp.Rational:
+        if (binary := sp.Rational(number)).is_Integer or (simple := meant(float(number))) is None:
+            return binary
+        simple = to_sympy(simple)
+        return simple if number._prec <= 53 or sp.Float(simple, precision=number._prec) == number else binary
+
+    return value.xreplace({number: rational(number) for number in value.atoms(sp.Float)})
+
+
+class Formula(ExactNode):
+    """An expression with conditions on its symbols. It prints as the expression alone.
+
+    >>> n = sp.Symbol("n")
+    >>> formula = Formula(2**n, [condition("the target", n, "a positive whole number")])
+    >>> formula, formula.subs(n, 3)
+    (2**n, 8)
+    >>> formula.subs(n, 0)
+    Traceback (most recent call last):
+    symtake.errors.InputError: the target must be a positive whole number in this formula, not 0
+    """
+
+    is_open = is_tall = True
+
+    def __new__(cls, body: Any, conditions: Iterable[sp.Tuple]) -> Any:
+        pending = [entry for entry in conditions if not (_holds(*entry) and entry[1].is_number)]
+        body = _exactly(sp.sympify(body, strict=True))
+        return cls._make(body, sp.Tuple(*pending)) if pending else body
+
+    @property
+    def body(self) -> sp.Expr:
+        """The expression, without its conditions."""
+        return self.args[0]
+
+    @property
+    def precedence(self) -> int:
+        return int(precedence(self.body))
+
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
+        # The conditions go first, so that the body is never built outside them.
+        conditions = self.args[1]._subs(old, new)
+        for entry in conditions:
+            _holds(*entry)
+        return Formula(self.body._subs(old, _exactly(new)), conditions)
+
+    def _written_out(self) -> sp.Expr:
+        whole = (value for _, value, rule in self.args[1] if rule.name == "a positive whole number")
+        if any(value.free_symbols for value in whole):
+            return self
+        body = self.body.doit()
+        return Formula(body, self.args[1]) if body.has(Summation) else body
+
+    def _compiled(self) -> Program:
+        body = compiled(self.body)
+        values = [(name, compiled(value), rule) for name, value, rule in self.args[1]]
+
+        def program(point: Point) -> Any:
+            for name, value, rule in values:
+                _holds(name, to_sympy(value(point)), rule)
+            return body(point)
+
+        return program
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        return printer(self.body)
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer._print(self.body))
+
+    def _pretty(self, printer: Any) -> Any:
+        form = printer._print(self.body)
+        return type(form)(*form.parens()) if printer._print_level > 1 else form

@@ -1,0 +1,282 @@
+"""LaTeX as a journal would set it."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
+
+from symtake.algebra.numbers import exact, shortened_latex
+from symtake.errors import InputError, brief
+
+_ESCAPES = {c: "\\" + c for c in "%&#$_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    '"': "''",
+    "\n": " ",
+}
+_SYMBOLS = dict(
+    zip(
+        "≤≥≠−×·πΣ√∞→φμσ…≈∈αβγδθλ",
+        r"""\le \ge \ne - \times \cdot \pi \Sigma \surd \infty \to \phi \mu \sigma \ldots \approx
+        \in \alpha \beta \gamma \delta \theta \lambda""".split(),
+        strict=True,
+    )
+)
+
+
+def escape(text: str) -> str:
+    r"""Text that stays text in LaTeX. A character that pdflatex lacks is given by its code.
+
+    >>> print(escape("50% of a_1"))
+    50\% of a\_1
+    """
+
+    def safe(character: str) -> str:
+        if character in _ESCAPES:
+            return _ESCAPES[character]
+        if character in _SYMBOLS:
+            return rf"\ensuremath{{{_SYMBOLS[character]}}}"
+        known = " " <= character <= "~" or (
+            "À" <= character <= "ÿ" and character not in "ÐÞðþ"  # the rest of Latin-1's letters
+        )
+        return character if known else f"(U+{ord(character):04X})"
+
+    return "".join(map(safe, text)).replace("--", "-{}-")
+
+
+class Typeset:
+    """A result that typesets itself, for `to_latex`, `sympy.latex` and notebooks alike."""
+
+    __slots__ = ()
+
+    def _journal(self, printer: "JournalPrinter") -> str:
+        raise NotImplementedError
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        # SymPy's printer cannot tell where one of our sums ends, so there it gets brackets.
+        text = to_latex(self)
+        if exp is not None or (printer._print_level > 1 and _ends_open(self)):
+            text = rf"\left({text}\right)"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {to_latex(self)}$"
+
+
+def _height(value: sp.Basic) -> int:
+    """How many levels of sums an expression has."""
+    own = isinstance(value, sp.Sum | sp.Integral) or getattr(value, "is_summation", False)
+    return int(own) + max(map(_height, value.args), default=0)
+
+
+def _is_tall(value: sp.Basic) -> bool:
+    """Whether an expression should stand beside a fraction, not on top of it."""
+    return any(
+        isinstance(part, sp.binomial | sp.Sum | sp.Integral | sp.hyper)
+        or getattr(part, "is_tall", False)
+        for part in sp.preorder_traversal(value)
+    )
+
+
+def _ends_open(value: sp.Basic) -> bool:
+    """Whether a factor written after this one would seem to belong to it."""
+    return isinstance(value, sp.Sum | sp.Product) or getattr(value, "is_summation", False)
+
+
+class JournalPrinter(LatexPrinter):  # type: ignore[misc]
+    """SymPy's printer, with terms and factors in the order that a person would write them."""
+
+    def __init__(self) -> None:
+        super().__init__({"ln_notation": True})
+
+    def _print(self, value: Any, **options: Any) -> str:
+        if isinstance(value, Typeset):
+            return value._journal(self)
+        if isinstance(value, sp.Rational):
+            return shortened_latex(value)
+        return str(super()._print(value, **options))
+
+    def __call__(self, value: Any) -> str:
+        return self._print(value)
+
+    def bracket(self, text: str) -> str:
+        return rf"\left({text}\right)"
+
+    def compact(self, value: sp.Expr) -> str:
+        """An index or an exponent, over one denominator."""
+        top, bottom = value.as_numer_denom() if value.is_Add else (value, 1)
+        return self(value) if bottom == 1 else rf"\frac{{{self(top)}}}{{{self(bottom)}}}"
+
+    def raised(self, base: sp.Expr, exponent: sp.Expr) -> str:
+        simple = base.is_Symbol or (base.is_Integer and base >= 0) or base.is_NumberSymbol
+        closed = isinstance(base, sp.binomial) or getattr(base, "is_open", None) is False
+        text = self(base)
+        if not (simple or closed) or re.search(r"\^\{[^{}]*\}$", text):
+            text = self.bracket(text)
+        return rf"{text}^{{{self.compact(exponent)}}}"
+
+    def joined(self, terms: Sequence[sp.Expr]) -> str:
+        """A sum of terms, in the order given."""
+        text = ""
+        for term in terms:
+            part = self(term)
+            if term.is_Add or (getattr(term, "is_open", False) and not _ends_open(term)):
+                part = self.bracket(part)
+            text += f" - {part[1:].lstrip()}" if part.startswith("-") else f" + {part}"
+        return text[3:] if text.startswith(" + ") else "-" + text[3:]
+
+    def _print_Add(self, value: sp.Expr, order: object = None) -> str:
+        return self.joined(ordered_terms(value))
+
+    def _print_Mul(self, value: sp.Expr) -> str:
+        negative, above, below = False, [], []
+        for factor in _factors(value):
+            if factor.is_Rational:
+                negative ^= factor.p < 0
+                above += [sp.Integer(abs(factor.p))] * (abs(factor.p) != 1)
+                below += [sp.Integer(factor.q)] * (factor.q != 1)
+            elif factor.is_Pow and factor.exp.could_extract_minus_sign() and not factor.exp.is_Add:
+                flipped = sp.Pow(factor.base, -factor.exp, evaluate=False)
+                below.append(factor.base if factor.exp == -1 else flipped)
+            else:
+                above.append(factor)
+        beside = [f for f in above if _is_tall(f) and not any(map(_is_tall, below))]
+        if not below:
+            return "-" * negative + self.product(above)
+        on_top = [factor for factor in above if factor not in beside]
+        parts = [self(p[0]) if len(p) == 1 else self.product(p) for p in (on_top, below)]
+        rest = " " + self.product(beside) if beside else ""
+        return "-" * negative + self.fraction(*parts) + rest
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def product(self, factors: Sequence[sp.Expr]) -> str:
+        ordered = sorted(factors, key=lambda f: (not f.is_Number, _ends_open(f), _place(f)))
+        text = ""
+        for count, factor in enumerate(ordered, 1):
+            part = self(factor)
+            if _ends_open(factor):
+                part = part if count == len(ordered) else self.bracket(part)
+            elif part.startswith("-") or factor.is_Add or getattr(factor, "is_open", False):
+                part = self.bracket(part)
+            elif isinstance(factor, sp.Mod):
+                part = self.bracket(part)
+            digit = re.match(r"[0-9]|\\frac|\\underbrace", part)
+            text += (r" \cdot " if digit else " ") + part if text else part
+        return text or "1"
+
+    def _print_Pow(self, value: sp.Pow) -> str:
+        if value.exp.is_Rational and value.exp < 0:
+            return self._print_Mul(value)
+        if value.exp.is_Rational and value.exp.p == 1 and value.exp.q > 1:
+            index = "" if value.exp.q == 2 else f"[{value.exp.q}]"
+            return rf"\sqrt{index}{{{self(value.base)}}}"
+        return self.raised(value.base, value.exp)
+
+    def _print_binomial(self, value: sp.binomial, exp: str | None = None) -> str:
+        text = rf"\binom{{{self.compact(value.args[0])}}}{{{self.compact(value.args[1])}}}"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+    def _print_Poly(self, value: sp.Poly) -> str:
+        if value.is_zero:
+            return "0"
+        return self.joined(
+            [
+                sp.Mul(coefficient, *map(sp.Pow, value.gens, powers))
+                for powers, coefficient in value.terms()
+            ]
+        )
+
+    def _print_Symbol(self, symbol: sp.Symbol, style: str = "plain") -> str:
+        if re.fullmatch(r"[A-Za-z]+[0-9]*(_[A-Za-z0-9]+)*", symbol.name):
+            return str(super()._print_Symbol(symbol, style))
+        return rf"\textit{{{escape(symbol.name)}}}"
+
+    _print_Dummy = _print_Symbol
+
+    def _print_str(self, text: str) -> str:
+        return rf"\text{{{escape(text)}}}"
+
+    def _print_int(self, value: int) -> str:
+        return shortened_latex(sp.Integer(value))
+
+    def _print_Fraction(self, value: object) -> str:
+        return self(exact(value, "a fraction"))
+
+    def parenthesize(self, item: Any, level: int, is_neg: bool = False, strict: bool = False) -> str:
+        if getattr(item, "is_open", False) and level > PRECEDENCE["Add"]:
+            return self.bracket(self(item))
+        return str(super().parenthesize(item, level, is_neg, strict))
+
+    def emptyPrinter(self, value: object) -> str:
+        if isinstance(value, sp.Basic | float):
+            return str(super().emptyPrinter(value))
+        raise InputError(f"there is no LaTeX for {brief(value)}")
+
+
+def ordered_terms(value: sp.Expr) -> list[sp.Expr]:
+    """The terms of a sum as a person would write them: simple ones first, and no leading minus."""
+    terms = list(value.as_ordered_terms())
+    if _is_tall(value):
+        terms.sort(key=lambda term: (_is_tall(term), _height(term), _rank(term)))
+    leader = next((term for term in terms if not _is_negative(term)), None)
+    if leader is not None and not leader.is_Order:
+        terms.remove(leader)
+        terms.insert(0, leader)
+    return terms
+
+
+def _factors(value: sp.Expr) -> list[sp.Expr]:
+    return [part for f in value.args for part in _factors(f)] if value.is_Mul else [value]
+
+
+def _is_negative(term: sp.Expr) -> bool:
+    return sum(bool(f.is_Number and f.is_negative) for f in _factors(term)) % 2 == 1
+
+
+def _place(factor: sp.Expr) -> tuple[int, Any]:
+    """Numbers come first, then binomials, then powers of letters, then brackets."""
+    base = factor.args[0] if factor.is_Pow or getattr(factor, "is_power", False) else factor
+    if getattr(factor, "is_power", False):
+        return 3, base.sort_key()
+    if base.is_number and not _is_tall(base):
+        return 0, factor.sort_key()
+    if isinstance(base, sp.binomial) or getattr(base, "is_coefficient", False):
+        return 2, _rank(base)
+    if base.is_Symbol:
+        return 1, base.sort_key()
+    return 4 + _is_tall(base), base.sort_key()
+
+
+def _rank(term: sp.Expr) -> tuple[int, ...]:
+    """Puts C(k, j) before C(k - 1, j), and a sum from 1 before a sum from further on."""
+    parts = list(sp.preorder_traversal(term))
+    starts = [part.lower for part in parts if hasattr(part, "lower") and _ends_open(part)]
+    tops = [p.args[0] for p in parts if isinstance(p, sp.binomial) or getattr(p, "is_coefficient", 0)]
+    return (
+        -max((int(top.as_coeff_Add()[0]) for top in tops), default=0),
+        *(int(start) if start.is_Integer else 10**9 for start in starts),
+    )
+
+
+def to_latex(value: Any) -> str:
+    r"""LaTeX for a SymPy object or a symtake result, in the style of a journal.
+
+    The result belongs in math mode, and needs only ``amsmath``. An integer of more than 60 digits
+    is shortened, and says so.
+
+    >>> from sympy.abc import k, n
+    >>> print(to_latex(sp.binomial(k, n - k) / 2**k))
+    \frac{1}{2^{k}} \binom{k}{n - k}
+    """
+    return JournalPrinter()(value)

@@ -1,0 +1,262 @@
+"""Exact numbers: the door through which they enter, and the bridge between FLINT and SymPy."""
+
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite
+from numbers import Integral, Real
+from numbers import Rational as AnyRational
+from typing import Any
+
+import sympy as sp
+from flint import fmpq, fmpz
+from mpmath.libmp import from_man_exp
+from sympy.printing.pretty.stringpict import prettyForm
+
+from symtake.errors import InputError, brief
+from symtake.limits import require
+
+HUGE_BITS = 4000  # about 1,200 digits; Python prints no integer of over 4,300
+
+
+def to_flint(value: Any) -> fmpq:
+    """A SymPy Rational, a Fraction or an integer, as FLINT's rational."""
+    if isinstance(value, fmpq):
+        return value
+    if isinstance(value, fmpz | int):
+        return fmpq(value)
+    return fmpq(int(value.numerator), int(value.denominator))
+
+
+def to_sympy(value: Any) -> sp.Rational:
+    """FLINT's rational as SymPy's, with no second gcd; a huge one can print itself."""
+    value = to_flint(value)
+    if value.q != 1 and value.height_bits() > HUGE_BITS:
+        return _huge(int(value.p), int(value.q))
+    return sp.Rational.from_coprime_ints(int(value.p), int(value.q))
+
+
+def every_digit(value: Any) -> str:
+    """A rational number in full, however long.
+
+    >>> len(every_digit(10**5000))
+    5001
+    """
+    return str(to_flint(value))
+
+
+def significant(value: fmpq, digits: int) -> tuple[fmpq, int]:
+    """The pair (m, e) with value = m * 10**e and 10**(digits-1) <= |m| < 10**digits, or m = 0."""
+    if not value:
+        return value, 0
+    exponent = (value.p.bit_length() - value.q.bit_length()) * 30103 // 100000 - digits
+    scaled, least = value * fmpq(10) ** -exponent, fmpz(10) ** (digits - 1)
+    while abs(scaled) >= 10 * least:
+        scaled, exponent = scaled / 10, exponent + 1
+    while abs(scaled) < least:
+        scaled, exponent = scaled * 10, exponent - 1
+    return scaled, exponent
+
+
+def rounded(value: Any, digits: int) -> sp.Float:
+    """A rational number rounded to significant decimal digits, ties to even.
+
+    >>> rounded(sp.Rational(2, 3), 4)
+    0.6667
+    """
+    scaled, exponent = significant(to_flint(value), digits)
+    if not scaled:
+        return sp.Float(0, digits)
+    decimal = scaled.round() * fmpq(10) ** exponent
+    bits = sp.Float(1, digits)._prec
+    return sp.Float._new(_binary(decimal.p, decimal.q, bits, "n"), bits)
+
+
+def _binary(p: Any, q: Any, bits: int, rounding: str) -> Any:
+    """p/q as mpmath's raw float. The last bit records a remainder, so rounding is right."""
+    shift = max(0, bits + 4 + q.bit_length() - p.bit_length())
+    quotient, remainder = divmod(fmpz(p) << shift, fmpz(q))
+    return from_man_exp(2 * int(quotient) + bool(remainder), -shift - 1, bits, rounding)
+
+
+def digit_count(value: int) -> int:
+    """The number of decimal digits of a nonzero integer."""
+    return significant(fmpq(value), 1)[1] + 1
+
+
+def _arithmetic(name: str) -> Callable[[Any, Any], Any]:
+    """A method of Rational, done in FLINT so that the result stays printable."""
+    reflected = not hasattr(operator, name)
+    operation = getattr(operator, name.replace("__r", "__") if reflected else name)
+
+    def method(self: Any, other: Any) -> Any:
+        if not isinstance(other, AnyRational) or not other:
+            result = getattr(sp.Rational, name)(self, other)
+            return to_sympy(result) if isinstance(result, sp.Rational) else result
+        pair = to_flint(self), to_flint(other)
+        return to_sympy(operation(*pair[:: -1 if reflected else 1]))
+
+    return method
+
+
+class HugeRational(sp.Rational):  # type: ignore[misc]
+    """A Rational too long to read. Its `repr` is a summary, and its `str` has every digit."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:
+        return hash(sp.Rational.from_coprime_ints(self.p, self.q))
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return _unpickle, (hex(self.p), hex(self.q))
+
+    def __repr__(self) -> str:
+        sizes = f"{digit_count(self.p):,} digits over {digit_count(self.q):,}"
+        return f"<Rational {rounded(self, 15)}, {sizes}>"
+
+    def _sympystr(self, printer: object) -> str:
+        return every_digit(self)
+
+    def _sympyrepr(self, printer: object) -> str:
+        return f"Rational({fmpz(self.p)}, {fmpz(self.q)})"
+
+    def _pretty(self, printer: object) -> prettyForm:
+        return prettyForm(repr(self))
+
+    def _latex(self, printer: object) -> str:
+        return shortened_latex(self)
+
+    def __format__(self, specification: str) -> str:
+        return format(rounded(self, 100), specification) if specification else every_digit(self)
+
+    def _as_mpf_val(self, prec: int) -> Any:
+        return _binary(self.p, self.q, prec, "n")
+
+    def __neg__(self) -> sp.Rational:
+        return _huge(-self.p, self.q)
+
+    def __abs__(self) -> sp.Rational:
+        return _huge(abs(self.p), self.q)
+
+    def __pow__(self, exponent: Any) -> Any:
+        if isinstance(exponent, Integral):
+            return to_sympy(power(to_flint(self), int(exponent)))
+        return super().__pow__(exponent)
+
+    __add__, __radd__ = _arithmetic("__add__"), _arithmetic("__radd__")
+    __sub__, __rsub__ = _arithmetic("__sub__"), _arithmetic("__rsub__")
+    __mul__, __rmul__ = _arithmetic("__mul__"), _arithmetic("__rmul__")
+    __truediv__, __rtruediv__ = _arithmetic("__truediv__"), _arithmetic("__rtruediv__")
+
+
+def _huge(p: int, q: int) -> HugeRational:
+    value: HugeRational = sp.Expr.__new__(HugeRational)
+    value.p, value.q = p, q
+    return value
+
+
+def _unpickle(p: str, q: str) -> HugeRational:
+    return _huge(int(p, 16), int(q, 16))
+
+
+def shortened_latex(value: sp.Rational, longest: int = 60) -> str:
+    r"""A rational in LaTeX, with the middle of a long integer left out and its length given.
+
+    >>> print(shortened_latex(sp.Integer(10**99)))
+    \underbrace{1000000000\ldots0000000000}_{100\text{ digits}}
+    """
+
+    def part(integer: int) -> str:
+        text = every_digit(integer)
+        if len(text) <= longest:
+            return text
+        return rf"\underbrace{{{text[:10]}\ldots{text[-10:]}}}_{{{len(text)}\text{{ digits}}}}"
+
+    sign, top = "-" * (value.p < 0), part(abs(value.p))
+    return sign + (top if value.q == 1 else rf"\frac{{{top}}}{{{part(value.q)}}}")
+
+
+def power(base: fmpq, exponent: int) -> fmpq:
+    """base**exponent, once it is known to fit: FLINT kills the process when memory runs out."""
+    if base in (0, 1, -1):
+        exponent = exponent and (2 - exponent % 2) * (1 if exponent > 0 else -1)
+    elif abs(exponent) > 16 or base.height_bits() > 10_000:
+        require("digits", (base.height_bits() - 1) * abs(exponent) * 3 // 10, "a power")
+    return base**exponent
+
+
+def meant(value: float) -> Fraction | None:
+    """The short decimal or simple fraction that a float stands for, if there is one.
+
+    >>> meant(1 - 0.7), meant(1 / 3), meant(2**0.5)
+    (Fraction(3, 10), Fraction(1, 3), None)
+    """
+    if not isfinite(value):
+        return None
+    binary = Fraction(value)
+    for candidate in (Fraction(f"{value:.12g}"), binary.limit_denominator(10**6)):
+        if abs(candidate - binary) <= Fraction(1, 10**15) or float(candidate) == value:
+            return candidate
+    return None
+
+
+def exact(value: object, name: str) -> sp.Expr:
+    """A user's number or SymPy expression, made exact. Text is not accepted here."""
+    if isinstance(value, sp.Expr):
+        floats = {part: exact(float(part), name) for part in value.atoms(sp.Float)}
+        return value.xreplace(floats) if floats else value
+    if isinstance(value, AnyRational | fmpz | fmpq) and not isinstance(value, bool):
+        return to_sympy(value)
+    if isinstance(value, Decimal) and value.is_finite():
+        require("digits", abs(value.adjusted()), name)
+        return to_sympy(Fraction(value))
+    if isinstance(value, Real) and not isinstance(value, bool):
+        if (fraction := meant(float(value))) is None:
+            raise InputError(
+                f"{name} of {brief(value)} is neither a short decimal nor a simple fraction; "
+                "give it exactly, as a Rational"
+            )
+        return to_sympy(fraction)
+    raise InputError(f"{name} must be a number, not {brief(value)}")
+
+
+def whole(value: object, name: str, least: int | None = None) -> int:
+    """A user's integer, no smaller than `least`.
+
+    >>> whole(1e6, "a target")
+    1000000
+    """
+    if type(value) is not int:
+        if not (number := exact(value, name)).is_Integer:
+            raise InputError(f"{name} must be a whole number, not {brief(value)}")
+        value = int(number)
+    if least is not None and value < least:
+        raise InputError(f"{name} must be at least {least}, not {brief(value)}")
+    return value
+
+
+def whole_or_symbolic(value: object, name: str, least: int | None = None) -> Any:
+    """A user's integer, or an expression in symbols that could be one."""
+    if not isinstance(value, sp.Expr) or not value.free_symbols:
+        return whole(value, name, least)
+    if value.is_integer is False or (least is not None and (value - least).is_negative):
+        floor = "" if least is None else f" of at least {least}"
+        raise InputError(f"{name} must be a whole number{floor}, which {brief(value)} cannot be")
+    return exact(value, name)
+
+
+def listed(values: object, name: str) -> list[Any]:
+    """A user's finite collection as a list, within the limit on terms."""
+    if isinstance(values, range):
+        require("terms", (values.stop - values.start) // values.step, name)
+        return list(values)
+    if isinstance(values, str | bytes) or not hasattr(values, "__iter__"):
+        raise InputError(f"{name} must be a collection, not {brief(values)}")
+    items = []
+    for item in values:
+        items.append(item)
+        if len(items) % 1024 == 0:
+            require("terms", len(items), name)
+    require("terms", len(items), name)
+    return items

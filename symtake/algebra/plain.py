@@ -1,0 +1,42 @@
+"""Plain text for any value, with every digit."""
+
+from typing import Any
+
+import sympy as sp
+from sympy.printing.str import StrPrinter
+
+from symtake.algebra.latex import ordered_terms
+from symtake.algebra.numbers import every_digit
+
+
+class _TextPrinter(StrPrinter):  # type: ignore[misc]
+    def _as_ordered_terms(self, value: sp.Expr, order: object = None) -> list[sp.Expr]:
+        return ordered_terms(value)
+
+    def _print_Rational(self, value: sp.Rational) -> str:
+        return every_digit(value)
+
+    _print_Integer = _print_int = _print_Rational
+
+    def _print_bool(self, value: bool) -> str:
+        return str(value)
+
+    def _print_Dummy(self, symbol: sp.Dummy) -> str:
+        return str(symbol.name)
+
+    def _print_Equality(self, equation: sp.Eq) -> str:
+        return f"{self._print(equation.lhs)} = {self._print(equation.rhs)}"
+
+    def _print_Poly(self, polynomial: sp.Poly) -> str:
+        terms = (sp.Mul(c, *map(sp.Pow, polynomial.gens, m)) for m, c in polynomial.terms())
+        return " + ".join(map(self._print, terms)).replace("+ -", "- ")
+
+
+def to_text(value: Any) -> str:
+    """Like `str`, but with terms in reading order and no limit on digits.
+
+    >>> from sympy.abc import k, n
+    >>> to_text(sp.Eq(n - k, 1))
+    'n - k = 1'
+    """
+    return str(_TextPrinter({"full_prec": True}).doprint(value))

@@ -1,0 +1,149 @@
+"""Polynomials in a user's symbols, held in FLINT while they are large."""
+
+from collections.abc import Iterable, Sequence
+from math import comb, prod
+from typing import Any
+
+import sympy as sp
+from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
+from sympy.polys.densebasic import dmp_zero
+from sympy.polys.polyclasses import DMP
+
+from symtake.algebra.numbers import to_sympy
+from symtake.errors import InputError, brief
+from symtake.limits import require, track
+
+Element = Any  # an fmpz when the ring has no symbols, and an fmpz_mpoly otherwise
+
+
+def product(left: Element, right: Element) -> Element:
+    """left * right, refused where FLINT would be too long about it to be interrupted."""
+    if isinstance(left, fmpz_mpoly) and isinstance(right, fmpz_mpoly):
+        pairs = len(left) * len(right)
+        if pairs > 10**6:
+            degrees = zip(left.degrees(), right.degrees(), strict=True)
+            dense = prod(int(first + second) + 1 for first, second in degrees)
+            require("terms", min(dense, pairs // 200), "a product of polynomials")
+    return left * right
+
+
+class Ring:
+    """The polynomials with integer coefficients in some symbols, or the integers if there are none.
+
+    >>> p = sp.Symbol("p")
+    >>> ring = Ring([p])
+    >>> numerators, denominator = ring.cleared([p / 2, 1 - p / 3])
+    >>> ring.quotient(numerators[0] + numerators[1], denominator)
+    p/6 + 1
+    """
+
+    def __init__(self, symbols: Iterable[sp.Symbol] = (), *, last: Sequence[sp.Symbol] = ()) -> None:
+        self.symbols = (*sorted(set(symbols), key=sp.default_sort_key), *last)
+        # FLINT's names must be ASCII, and the user's need not be.
+        self.context = fmpz_mpoly_ctx.get(("x", len(self.symbols)), "lex")
+        self.generators = dict(zip(self.symbols, self.context.gens(), strict=True))
+        self.one = self.context.constant(1) if self.symbols else fmpz(1)
+
+    def fraction(self, value: sp.Expr) -> tuple[Element, Element]:
+        """A rational function as a numerator and a denominator, in lowest terms."""
+        if value.is_Rational:
+            return self.one * value.p, self.one * value.q
+        if value in self.generators:
+            return self.generators[value], self.one
+        if value.is_Pow and value.exp.is_Integer:
+            top, bottom = self.fraction(value.base)[:: -1 if value.exp < 0 else 1]
+            if bottom == 0:
+                raise InputError(f"{brief(value)} divides by zero")
+            return _power(top, abs(int(value.exp))), _power(bottom, abs(int(value.exp)))
+        if not (value.is_Add or value.is_Mul):
+            raise InputError(f"{brief(value)} is not a rational function with rational coefficients")
+        top, bottom = self.one * int(value.is_Mul), self.one
+        for part in value.args:
+            above, below = self.fraction(part)
+            top = product(top, above) if value.is_Mul else top * below + above * bottom
+            top, bottom = lowest(top, product(bottom, below))
+        return top, bottom
+
+    def cleared(self, values: Iterable[sp.Expr]) -> tuple[list[Element], Element]:
+        """The numerators of rational functions over their least common denominator."""
+        fractions = [self.fraction(value) for value in values]
+        common = self.one
+        for _, bottom in fractions:
+            if bottom != common:
+                common *= bottom / bottom.gcd(common)
+        return [top * (common / bottom) for top, bottom in fractions], common
+
+    def expression(self, element: Element, divisor: Any = 1) -> sp.Expr:
+        """A polynomial, divided by an integer, as an expanded SymPy expression."""
+        if not isinstance(element, fmpz_mpoly):
+            return to_sympy(fmpq(element, divisor))
+        terms = track(element.terms(), "writing out a polynomial", len(element), even=True)
+        return sp.Add(
+            *(
+                sp.Mul(
+                    to_sympy(fmpq(coefficient, divisor)),
+                    *(x ** int(power) for x, power in zip(self.symbols, powers, strict=True)),
+                )
+                for powers, coefficient in terms
+            )
+        )
+
+    def quotient(self, top: Element, bottom: Element) -> sp.Expr:
+        """top/bottom in lowest terms, as a SymPy expression."""
+        if not self.symbols:
+            return to_sympy(fmpq(top, bottom))
+        top, bottom = lowest(self.one * top, self.one * bottom)
+        if bottom.is_constant():
+            return self.expression(top, bottom.leading_coefficient())
+        return self.expression(top) / self.factored(bottom)
+
+    def factored(self, element: Element) -> sp.Expr:
+        """A polynomial as a product of irreducible factors."""
+        if not isinstance(element, fmpz_mpoly):
+            return to_sympy(element)
+        content, factors = element.factor()
+        rest = sp.Mul(*(self.expression(factor) ** int(times) for factor, times in factors))
+        return to_sympy(content) * rest
+
+    def poly(self, element: Element, divisor: Any = 1) -> sp.Poly:
+        """A polynomial, divided by an integer, as a SymPy Poly."""
+        domain = sp.ZZ if divisor == 1 else sp.QQ
+        convert = domain.dtype
+        coefficients = (
+            [convert(int(c)) for c in element.coeffs()]
+            if divisor == 1
+            else [convert(int(c), int(divisor)) for c in element.coeffs()]
+        )
+        # SymPy's dense nested lists, highest power first, which is the order of FLINT's terms.
+        zeros = [domain.zero, *(dmp_zero(level) for level in range(len(self.symbols)))][::-1]
+        root: list[Any] = []
+        for powers, coefficient in zip(element.monoms(), coefficients, strict=True):
+            node = root
+            for level, power in enumerate(map(int, powers), 1):
+                if not node:
+                    node += [zeros[level]] * (power + 1)
+                if node[~power] is zeros[level]:
+                    node[~power] = [] if level < len(powers) else coefficient
+                node = node[~power]
+        return sp.Poly.new(DMP.new(root or zeros[0], domain, len(self.symbols) - 1), *self.symbols)
+
+
+def lowest(top: Element, bottom: Element) -> tuple[Element, Element]:
+    """A fraction in lowest terms."""
+    if bottom == 1:
+        return top, bottom
+    common = top.gcd(bottom)
+    return top / common, bottom / common
+
+
+def _power(base: Element, exponent: int) -> Element:
+    if exponent > 1 and base != 0:
+        coefficients = base.coeffs() if isinstance(base, fmpz_mpoly) else [base]
+        size = exponent * int(sum(map(abs, coefficients)) - 1).bit_length() * 3 // 10
+        require("digits", size, "a power")
+        require("terms", exponent, "a power")
+        if len(coefficients) > 1:
+            dense = prod(int(degree) * exponent + 1 for degree in base.degrees())
+            terms = min(dense, comb(exponent + len(coefficients) - 1, exponent))
+            require("terms", terms * (1 + size // 100), "a power of a polynomial")
+    return base**exponent

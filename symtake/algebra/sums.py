@@ -1,0 +1,211 @@
+"""Finite sums that are evaluated term by term, and stay unevaluated until that is possible.
+
+SymPy's own `Sum` tries summation algorithms and extrapolation, which are wrong on sums of binomials.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.pretty.stringpict import prettyForm
+
+from symtake.algebra.evaluation import Point, Program, as_integer, compiled, indices
+from symtake.algebra.latex import JournalPrinter
+from symtake.algebra.nodes import ExactNode
+from symtake.errors import InputError, brief
+from symtake.limits import timed, track
+
+
+class Summation(ExactNode):
+    """A term, its bound indices, and the numbers that fix which values the indices take."""
+
+    is_summation = is_tall = is_open = True
+    precedence = PRECEDENCE["Func"]
+
+    @property
+    def term(self) -> sp.Expr:
+        return self.args[0]
+
+    @property
+    def bound_symbols(self) -> list[sp.Symbol]:
+        raise NotImplementedError
+
+    @property
+    def parameters(self) -> tuple[sp.Expr, ...]:
+        raise NotImplementedError
+
+    @staticmethod
+    def points(*parameters: int) -> Iterable[Sequence[int]]:
+        """The values of the indices."""
+        raise NotImplementedError
+
+    @property
+    def free_symbols(self) -> set[sp.Symbol]:
+        inner = self.term.free_symbols - set(self.bound_symbols)
+        return set(inner.union(*(value.free_symbols for value in self.parameters)))
+
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr | None:
+        if (old.free_symbols | new.free_symbols) & set(self.bound_symbols):
+            fresh = {index: sp.Dummy(index.name) for index in self.bound_symbols}
+            return self._renamed(fresh)._subs(old, new) if self.has_free(old) else self
+        return None
+
+    def _renamed(self, names: dict[sp.Symbol, sp.Symbol]) -> "Summation":
+        raise NotImplementedError
+
+    def _legible(self) -> "Summation":
+        """The same sum with plain letters for indices, none of which a free symbol has."""
+        taken = {symbol.name for symbol in self.free_symbols}
+        names = {}
+        for index in self.bound_symbols:
+            spare = (letter + index.name[1:] for letter in index.name[0] + "jlmtuvw")
+            name = next((name for name in spare if name not in taken), None)
+            name = name or next(f"k{i}" for i in count() if f"k{i}" not in taken)
+            taken.add(name)
+            names[index] = sp.Symbol(name)
+        return self._renamed(names)
+
+    def _compiled(self) -> Program:
+        term, bound = compiled(self.term), self.bound_symbols
+        parameters = [compiled(value) for value in self.parameters]
+
+        def program(point: Point) -> fmpq:
+            inner, total = dict(point), fmpq(0)
+            for values in self.points(*(as_integer(value(point)) for value in parameters)):
+                inner.update(zip(bound, map(fmpq, values), strict=True))
+                total += term(inner)
+            return total
+
+        return program
+
+    def _written_out(self) -> sp.Expr:
+        parameters = [value.doit() for value in self.parameters]
+        if any(value.free_symbols for value in parameters):
+            return self
+        if not all(value.is_Integer for value in parameters):
+            raise InputError(f"a sum runs over whole numbers, and {brief(parameters)} are not")
+        terms = (
+            self.term.xreplace(dict(zip(self.bound_symbols, map(sp.Integer, values), strict=True)))
+            for values in self.points(*map(int, parameters))
+        )
+        with timed():
+            return sp.Add(*(term.doit() for term in terms))
+
+    def _summand(self, printer: JournalPrinter) -> str:
+        return printer.bracket(printer(self.term)) if self.term.is_Add else printer(self.term)
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"{type(self).__name__}({printer.stringify(self._legible().args, ', ')})"
+
+
+class FiniteSum(Summation):
+    """The sum of a term as an index runs from a lower to an upper limit; empty if upper < lower.
+
+    >>> from sympy.abc import k, n
+    >>> total = FiniteSum(k, (k, 5, n))
+    >>> total.doit(), total.subs(n, 7).doit(), total.subs(n, 2).doit()
+    (FiniteSum(k, (k, 5, n)), 18, 0)
+    """
+
+    def __new__(cls, term: Any, limits: Any) -> "FiniteSum":
+        return cls._make(term, sp.Tuple(*(sp.sympify(part, strict=True) for part in limits)))
+
+    @property
+    def bound_symbols(self) -> list[sp.Symbol]:
+        return [self.args[1][0]]
+
+    @property
+    def parameters(self) -> tuple[sp.Expr, ...]:
+        return tuple(self.args[1][1:])
+
+    @property
+    def lower(self) -> sp.Expr:
+        return self.args[1][1]
+
+    @staticmethod
+    def points(*parameters: int) -> Iterable[Sequence[int]]:
+        return zip(indices(*parameters))
+
+    def _renamed(self, names: dict[sp.Symbol, sp.Symbol]) -> "FiniteSum":
+        index = names[self.bound_symbols[0]]
+        return FiniteSum(self.term.xreplace(names), (index, *self.parameters))
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        plain = self._legible()
+        index, low, high = map(printer, plain.args[1])
+        return rf"\sum_{{{index}={low}}}^{{{high}}} {plain._summand(printer)}"
+
+    def _pretty(self, printer: Any) -> Any:
+        return prettyForm(*printer._print(sp.Sum(*self._legible().args)).parens())
+
+
+class ConstrainedSum(Summation):
+    """The sum over natural numbers s_1 ... s_m with Σ a_g s_g = total and Σ s_g = count.
+
+    >>> from sympy.abc import s, t
+    >>> ConstrainedSum(10 * s + t, (s, t), (1, 2), 7, 5).doit()
+    32
+    """
+
+    def __new__(cls, term: Any, bound: Any, sizes: Any, total: Any, count: Any) -> "ConstrainedSum":
+        sizes = sp.Tuple(*(sp.sympify(size, strict=True) for size in sizes))
+        return cls._make(term, sp.Tuple(*bound), sizes, total, count)
+
+    @property
+    def bound_symbols(self) -> list[sp.Symbol]:
+        return list(self.args[1])
+
+    @property
+    def parameters(self) -> tuple[sp.Expr, ...]:
+        return (*self.args[3:], *self.args[2])
+
+    @staticmethod
+    def points(*parameters: int) -> Iterable[Sequence[int]]:
+        total, count, *sizes = parameters
+        return track(_solutions(sizes, total, count), "a constrained sum")
+
+    def _renamed(self, names: dict[sp.Symbol, sp.Symbol]) -> "ConstrainedSum":
+        return ConstrainedSum(*(part.xreplace(names) for part in self.args[:2]), *self.args[2:])
+
+    def _conditions(self) -> list[tuple[list[sp.Expr], sp.Expr]]:
+        _, bound, sizes, total, count = self.args
+        weighted = [size * index for size, index in zip(sizes, bound, strict=True)]
+        return [(weighted, total), (list(bound), count)]
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        plain: Any = self._legible()
+        lines = [", ".join(map(printer, plain.bound_symbols)) + r" \ge 0"]
+        lines += [f"{printer.joined(left)} = {printer(right)}" for left, right in plain._conditions()]
+        under = r" \\ ".join(lines)
+        return rf"\sum_{{\substack{{{under}}}}} {plain._summand(printer)}"
+
+    def _sympystr(self, printer: Any) -> str:
+        plain: Any = self._legible()
+        rules = [f"{printer._print(sp.Add(*a))} = {printer._print(b)}" for a, b in plain._conditions()]
+        return f"ConstrainedSum({printer._print(plain.term)}, {', '.join(rules)})"
+
+
+def _solutions(sizes: Sequence[int], total: int, count: int) -> Iterator[tuple[int, ...]]:
+    """Every s in N^m with Σ sizes[g] s[g] = total and Σ s[g] = count."""
+    stack: list[tuple[tuple[int, ...], int, int]] = [((), total, count)] * (count >= 0)
+    while stack:
+        chosen, total, count = stack.pop()
+        size, *rest = sizes[len(chosen) :]
+        if not rest:
+            if size * count == total:
+                yield (*chosen, count)
+            continue
+        # What is left must lie between the least and the most that the other sizes can make.
+        low, high = 0, count
+        for sign, edge in ((1, min(rest)), (-1, max(rest))):
+            slope, room = sign * (size - edge), sign * (total - edge * count)
+            if slope > 0:
+                high = min(high, room // slope)
+            elif slope < 0:
+                low = max(low, -(room // -slope))
+            elif room < 0:
+                high = -1
+        stack += [((*chosen, s), total - s * size, count - s) for s in indices(low, high)]

@@ -1,0 +1,5 @@
+"""``symtake derive``."""
+
+import typer
+
+app = typer.Typer()

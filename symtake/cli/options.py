@@ -1,0 +1,36 @@
+"""The options that commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+# Lets "-3" through as an argument, so that it gets an error about the number.
+NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    latex = "latex"
+    csv = "csv"
+
+
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--format", case_sensitive=False, help="By default text, or as -o implies."),
+]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write a file; its extension picks the format."),
+]
+AllowOption = Annotated[
+    list[str] | None,
+    typer.Option("--allow", metavar="KEY=N", help="Lift a limit, as in --allow seconds=600."),
+]
+
+
+def examples(*commands: str) -> str:
+    """The end of a help page."""
+    return "\b\nExamples:\n" + "\n".join(f"  symtake {command}" for command in commands)

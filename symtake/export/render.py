@@ -1,0 +1,86 @@
+"""A report as text, JSON, CSV or LaTeX."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from symtake.algebra.latex import escape, to_latex
+from symtake.algebra.plain import to_text
+from symtake.algebra.report import Equation, Heading, Report, Table
+from symtake.errors import InputError
+
+
+def as_text(report: Report) -> str:
+    parts = []
+    for block in report.blocks:
+        if isinstance(block, Table):
+            parts.append("\n".join(_aligned(block)))
+        elif isinstance(block, Equation):
+            name = "" if block.name is None else f"{to_text(block.name)} = "
+            parts.append(name + to_text(block.value))
+        elif isinstance(block, Heading):
+            parts.append(f"{block.text}\n{'-' * len(block.text)}")
+        else:
+            parts.append(block)
+    return "\n\n".join(parts) + "\n"
+
+
+def _aligned(table: Table) -> Iterator[str]:
+    rows = [list(table.columns), *([to_text(cell) for cell in row] for row in table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join([*map(str.ljust, row[:-1], widths), row[-1]]).rstrip()
+
+
+def _jsonable(value: Any) -> Any:
+    """Mathematical values become strings, as do integers that a JSON reader might round."""
+    if value is None or isinstance(value, str | bool) or (type(value) is int and abs(value) < 2**53):
+        return value
+    if isinstance(value, Mapping):
+        return {to_text(key): _jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    return to_text(value)
+
+
+def as_json(report: Report) -> str:
+    return json.dumps(_jsonable(report.data), indent=2) + "\n"
+
+
+def as_csv(report: Report) -> str:
+    table = next((block for block in report.blocks if isinstance(block, Table)), None)
+    if table is None:
+        raise InputError("this result is not a table, so it has no CSV form; use JSON")
+
+    def cell(value: Any) -> str:
+        # A spreadsheet would run text that starts like a formula.
+        formula = isinstance(value, str) and re.match(r"\s*[-=+@]", value)
+        return "'" * bool(formula) + to_text(value)
+
+    text = io.StringIO()
+    rows = [table.columns, *table.rows]
+    csv.writer(text, lineterminator="\n").writerows(map(cell, row) for row in rows)
+    return text.getvalue()
+
+
+def as_latex(report: Report) -> str:
+    parts = []
+    for block in report.blocks:
+        if isinstance(block, Table):
+            rows = [" & ".join(f"${to_latex(cell)}$" for cell in row) for row in block.rows]
+            body = " \\\\\n".join([" & ".join(map(escape, block.columns)), *rows])
+            parts.append(f"\\begin{{tabular}}{{{'l' * len(block.columns)}}}\n{body}\n\\end{{tabular}}")
+        elif isinstance(block, Equation):
+            name = "" if block.name is None else f"{to_latex(block.name)} = "
+            parts.append(f"\\[ {name}{to_latex(block.value)} \\]")
+        elif isinstance(block, Heading):
+            parts.append(rf"\subsection*{{{escape(block.text)}}}")
+        else:
+            parts.append(escape(block))
+    return "\n\n".join(parts) + "\n"
+
+
+RENDERERS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}
