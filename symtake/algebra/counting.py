@@ -56,8 +56,7 @@ class Binomial(Counting):
         return fmpq(choose(int(top.p), int(bottom.p)) if _natural(top, bottom) else 0)
 
     def _journal(self, printer: JournalPrinter) -> str:
-        top, bottom = self.args
-        whole = bottom.as_numer_denom()[1] == 1
+        whole = self.args[1].as_numer_denom()[1] == 1
         return printer._print_binomial(self) + ("" if whole else r"_{\mathrm{int}}")
 
     def _pretty(self, printer: Any) -> Any:

@@ -1,6 +1,6 @@
 """A formula that knows where it holds, and refuses to be evaluated elsewhere."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy as sp
@@ -21,9 +21,11 @@ def _is_one(value: sp.Expr) -> bool | None:
 
 
 # Each test answers True, False, or None while it cannot tell.
-_TESTS = {
+_TESTS: dict[str, Callable[[sp.Expr], bool | None]] = {
     "a positive whole number": lambda x: sp.core.logic.fuzzy_and([x.is_integer, x.is_positive]),
-    "between 0 and 1": lambda x: sp.core.logic.fuzzy_and([x.is_nonnegative, (1 - x).is_nonnegative]),
+    "between 0 and 1": lambda x: sp.core.logic.fuzzy_and(
+        [x.is_nonnegative, (1 - x).is_nonnegative]
+    ),
     "1": _is_one,
     "nonzero": lambda x: sp.core.logic.fuzzy_not(x.is_zero),
 }
@@ -50,7 +52,11 @@ def _exactly(value: sp.Basic) -> sp.Basic:
         if (binary := sp.Rational(number)).is_Integer or (simple := meant(float(number))) is None:
             return binary
         simple = to_sympy(simple)
-        return simple if number._prec <= 53 or sp.Float(simple, precision=number._prec) == number else binary
+        return (
+            simple
+            if number._prec <= 53 or sp.Float(simple, precision=number._prec) == number
+            else binary
+        )
 
     return value.xreplace({number: rational(number) for number in value.atoms(sp.Float)})
 

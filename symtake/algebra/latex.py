@@ -22,15 +22,12 @@ _ESCAPES = {c: "\\" + c for c in "%&#$_{}"} | {
     "]": "{]}",
     '"': "''",
     "\n": " ",
+    "−": "$-$",
 }
-_SYMBOLS = dict(
-    zip(
-        "≤≥≠−×·πΣ√∞→φμσ…≈∈αβγδθλ",
-        r"""\le \ge \ne - \times \cdot \pi \Sigma \surd \infty \to \phi \mu \sigma \ldots \approx
-        \in \alpha \beta \gamma \delta \theta \lambda""".split(),
-        strict=True,
-    )
-)
+_SYMBOLS = {"≤": "le", "≥": "ge", "≠": "ne", "×": "times", "·": "cdot", "√": "surd", "∞": "infty"}
+_SYMBOLS |= {"→": "to", "…": "ldots", "≈": "approx", "∈": "in", "Σ": "Sigma", "π": "pi", "φ": "phi"}
+_SYMBOLS |= {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "θ": "theta", "λ": "lambda"}
+_SYMBOLS |= {"μ": "mu", "σ": "sigma"}
 
 
 def escape(text: str) -> str:
@@ -44,7 +41,7 @@ def escape(text: str) -> str:
         if character in _ESCAPES:
             return _ESCAPES[character]
         if character in _SYMBOLS:
-            return rf"\ensuremath{{{_SYMBOLS[character]}}}"
+            return rf"\ensuremath{{\{_SYMBOLS[character]}}}"
         known = " " <= character <= "~" or (
             "À" <= character <= "ÿ" and character not in "ÐÞðþ"  # the rest of Latin-1's letters
         )
@@ -54,7 +51,12 @@ def escape(text: str) -> str:
 
 
 class Typeset:
-    """A result that typesets itself, for `to_latex`, `sympy.latex` and notebooks alike."""
+    """A result that typesets itself, for `to_latex`, `sympy.latex` and notebooks alike.
+
+    One that is also a SymPy expression tells the printer its shape by class attributes:
+    ``is_open`` (it needs brackets as a factor), ``is_tall`` (it stands beside a fraction),
+    ``is_summation``, ``is_coefficient`` (a binomial or multinomial) and ``is_power``.
+    """
 
     __slots__ = ()
 
@@ -167,9 +169,12 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
             part = self(factor)
             if _ends_open(factor):
                 part = part if count == len(ordered) else self.bracket(part)
-            elif part.startswith("-") or factor.is_Add or getattr(factor, "is_open", False):
-                part = self.bracket(part)
-            elif isinstance(factor, sp.Mod):
+            elif (
+                part.startswith("-")
+                or factor.is_Add
+                or getattr(factor, "is_open", False)
+                or isinstance(factor, sp.Mod)
+            ):
                 part = self.bracket(part)
             digit = re.match(r"[0-9]|\\frac|\\underbrace", part)
             text += (r" \cdot " if digit else " ") + part if text else part
@@ -213,7 +218,9 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
     def _print_Fraction(self, value: object) -> str:
         return self(exact(value, "a fraction"))
 
-    def parenthesize(self, item: Any, level: int, is_neg: bool = False, strict: bool = False) -> str:
+    def parenthesize(
+        self, item: Any, level: int, is_neg: bool = False, strict: bool = False
+    ) -> str:
         if getattr(item, "is_open", False) and level > PRECEDENCE["Add"]:
             return self.bracket(self(item))
         return str(super().parenthesize(item, level, is_neg, strict))
@@ -262,7 +269,11 @@ def _rank(term: sp.Expr) -> tuple[int, ...]:
     """Puts C(k, j) before C(k - 1, j), and a sum from 1 before a sum from further on."""
     parts = list(sp.preorder_traversal(term))
     starts = [part.lower for part in parts if hasattr(part, "lower") and _ends_open(part)]
-    tops = [p.args[0] for p in parts if isinstance(p, sp.binomial) or getattr(p, "is_coefficient", 0)]
+    tops = [
+        p.args[0]
+        for p in parts
+        if isinstance(p, sp.binomial) or getattr(p, "is_coefficient", False)
+    ]
     return (
         -max((int(top.as_coeff_Add()[0]) for top in tops), default=0),
         *(int(start) if start.is_Integer else 10**9 for start in starts),

@@ -67,7 +67,9 @@ def evaluate_pickled(pickled: bytes, *values: Any) -> Any:
     import numpy as np
 
     if any(np.ndim(value) for value in values):
-        return np.vectorize(lambda *point: evaluate_pickled(pickled, *point), otypes=[float])(*values)
+        return np.vectorize(lambda *point: evaluate_pickled(pickled, *point), otypes=[float])(
+            *values
+        )
     node, symbols = _unpickled(pickled)
     point = [sp.sympify(np.asarray(value).item(), strict=True) for value in values]
     result = node.subs(dict(zip(symbols, point, strict=True)), simultaneous=True).doit()

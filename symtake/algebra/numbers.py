@@ -173,7 +173,7 @@ def shortened_latex(value: sp.Rational, longest: int = 60) -> str:
             return text
         return rf"\underbrace{{{text[:10]}\ldots{text[-10:]}}}_{{{len(text)}\text{{ digits}}}}"
 
-    sign, top = "-" * (value.p < 0), part(abs(value.p))
+    sign, top = "-" if value.p < 0 else "", part(abs(value.p))
     return sign + (top if value.q == 1 else rf"\frac{{{top}}}{{{part(value.q)}}}")
 
 

@@ -1,16 +1,17 @@
 """Polynomials in a user's symbols, held in FLINT while they are large."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from math import comb, prod
 from typing import Any
 
 import sympy as sp
-from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 from sympy.polys.densebasic import dmp_zero
 from sympy.polys.polyclasses import DMP
 
 from symtake.algebra.numbers import to_sympy
-from symtake.errors import InputError, brief
+from symtake.errors import InputError, UnsupportedError, brief
 from symtake.limits import require, track
 
 Element = Any  # an fmpz when the ring has no symbols, and an fmpz_mpoly otherwise
@@ -27,6 +28,28 @@ def product(left: Element, right: Element) -> Element:
     return left * right
 
 
+def horner(coefficients: Iterable[Element], base: Element) -> Element:
+    """The polynomial with these coefficients, highest first, at a base. Like sizes are added first.
+
+    >>> horner([1, 2, 3], 10)
+    123
+    """
+    stack: list[tuple[Element, int]] = []
+    shift = cache(lambda length: base**length)
+
+    def merge() -> None:
+        (low, length), (high, more) = stack.pop(), stack.pop()
+        stack.append(((high if base == 1 else high * shift(length)) + low, length + more))
+
+    for coefficient in coefficients:
+        stack.append((coefficient, 1))
+        while len(stack) > 1 and stack[-1][1] == stack[-2][1]:
+            merge()
+    while len(stack) > 1:
+        merge()
+    return stack[0][0] if stack else 0
+
+
 class Ring:
     """The polynomials with integer coefficients in some symbols, or the integers if there are none.
 
@@ -37,7 +60,9 @@ class Ring:
     p/6 + 1
     """
 
-    def __init__(self, symbols: Iterable[sp.Symbol] = (), *, last: Sequence[sp.Symbol] = ()) -> None:
+    def __init__(
+        self, symbols: Iterable[sp.Symbol] = (), *, last: Sequence[sp.Symbol] = ()
+    ) -> None:
         self.symbols = (*sorted(set(symbols), key=sp.default_sort_key), *last)
         # FLINT's names must be ASCII, and the user's need not be.
         self.context = fmpz_mpoly_ctx.get(("x", len(self.symbols)), "lex")
@@ -56,7 +81,9 @@ class Ring:
                 raise InputError(f"{brief(value)} divides by zero")
             return _power(top, abs(int(value.exp))), _power(bottom, abs(int(value.exp)))
         if not (value.is_Add or value.is_Mul):
-            raise InputError(f"{brief(value)} is not a rational function with rational coefficients")
+            raise InputError(
+                f"{brief(value)} is not a rational function with rational coefficients"
+            )
         top, bottom = self.one * int(value.is_Mul), self.one
         for part in value.args:
             above, below = self.fraction(part)
@@ -105,27 +132,29 @@ class Ring:
         rest = sp.Mul(*(self.expression(factor) ** int(times) for factor, times in factors))
         return to_sympy(content) * rest
 
-    def poly(self, element: Element, divisor: Any = 1) -> sp.Poly:
-        """A polynomial, divided by an integer, as a SymPy Poly."""
-        domain = sp.ZZ if divisor == 1 else sp.QQ
-        convert = domain.dtype
-        coefficients = (
-            [convert(int(c)) for c in element.coeffs()]
-            if divisor == 1
-            else [convert(int(c), int(divisor)) for c in element.coeffs()]
-        )
+    def poly(self, top: Element, bottom: Element) -> sp.Poly:
+        """top/bottom as a SymPy Poly."""
+        element, bottom = (top, bottom) if bottom.is_constant() else lowest(top, bottom)
+        if not bottom.is_constant():
+            raise UnsupportedError(
+                "this is a rational function; race.p(n) gives it, for a number n"
+            )
+        divisor = bottom.leading_coefficient()
+        domain = sp.ZZ if element.content() % divisor == 0 else sp.QQ
+        coefficients = ((element if domain.is_ZZ else fmpq_mpoly(element)) / divisor).coeffs()
+        if domain.dtype not in (fmpz, fmpq):  # SymPy is not using FLINT's numbers
+            coefficients = [domain.from_sympy(to_sympy(value)) for value in coefficients]
         # SymPy's dense nested lists, highest power first, which is the order of FLINT's terms.
         zeros = [domain.zero, *(dmp_zero(level) for level in range(len(self.symbols)))][::-1]
-        root: list[Any] = []
+        root = [zeros[0]]
         for powers, coefficient in zip(element.monoms(), coefficients, strict=True):
-            node = root
-            for level, power in enumerate(map(int, powers), 1):
-                if not node:
-                    node += [zeros[level]] * (power + 1)
-                if node[~power] is zeros[level]:
-                    node[~power] = [] if level < len(powers) else coefficient
-                node = node[~power]
-        return sp.Poly.new(DMP.new(root or zeros[0], domain, len(self.symbols) - 1), *self.symbols)
+            node, place = root, 0
+            for level, power in enumerate(powers):
+                if node[place] is zeros[level]:
+                    node[place] = [zeros[level + 1]] * (int(power) + 1)
+                node, place = node[place], ~int(power)
+            node[place] = coefficient
+        return sp.Poly.new(DMP.new(root[0], domain, len(self.symbols) - 1), *self.symbols)
 
 
 def lowest(top: Element, bottom: Element) -> tuple[Element, Element]:

@@ -1,6 +1,6 @@
 """Finite sums that are evaluated term by term, and stay unevaluated until that is possible.
 
-SymPy's own `Sum` tries summation algorithms and extrapolation, which are wrong on sums of binomials.
+SymPy's `Sum` tries summation algorithms and extrapolation, which go wrong on sums of binomials.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -178,13 +178,17 @@ class ConstrainedSum(Summation):
     def _journal(self, printer: JournalPrinter) -> str:
         plain: Any = self._legible()
         lines = [", ".join(map(printer, plain.bound_symbols)) + r" \ge 0"]
-        lines += [f"{printer.joined(left)} = {printer(right)}" for left, right in plain._conditions()]
+        lines += [
+            f"{printer.joined(left)} = {printer(right)}" for left, right in plain._conditions()
+        ]
         under = r" \\ ".join(lines)
         return rf"\sum_{{\substack{{{under}}}}} {plain._summand(printer)}"
 
     def _sympystr(self, printer: Any) -> str:
         plain: Any = self._legible()
-        rules = [f"{printer._print(sp.Add(*a))} = {printer._print(b)}" for a, b in plain._conditions()]
+        rules = [
+            f"{printer._print(sp.Add(*a))} = {printer._print(b)}" for a, b in plain._conditions()
+        ]
         return f"ConstrainedSum({printer._print(plain.term)}, {', '.join(rules)})"
 
 

@@ -70,6 +70,15 @@ def integers(text: str, name: str) -> list[int]:
     return values
 
 
+def quantities(text: str, name: str) -> list[int]:
+    """A list of whole numbers that may well be large, so that "1,500" could be just one."""
+    if re.search(r"(?<![0-9,])[0-9]{1,3}(,[0-9]{3})+(?![0-9,])", text):
+        raise InputError(
+            f"{brief(text)} is ambiguous; write one number without commas, or several with spaces"
+        )
+    return integers(text, name)
+
+
 def pairs(text: str) -> list[tuple[str, str]]:
     """The keys and values of ``key: value`` items.
 

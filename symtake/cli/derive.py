@@ -1,5 +1,100 @@
 """``symtake derive``."""
 
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
-app = typer.Typer()
+from symtake.cli.options import (
+    NEGATIVE_NUMBERS,
+    AllowOption,
+    FormatOption,
+    OutputOption,
+    StepsOption,
+    examples,
+)
+
+app = typer.Typer(
+    help="Closed forms for a player's chance p_n in a race to n.",
+    epilog=examples("derive formula --steps 2,5", 'derive polynomial 5 --steps "1:p, 2:1-p"'),
+)
+PlayerOption = Annotated[str, typer.Option(help="Whose chance: alice (1) or bob (2).")]
+
+
+def _derive(
+    kind: str,
+    work: Callable[[Any, Any], tuple[Any, Any]],
+    steps: str,
+    player: str,
+    format: str | None,
+    output: Path | None,
+    allow: list[str] | None,
+) -> None:
+    """Report a result; `work` takes the chance and the symbol n, and gives a name and a value."""
+    import sympy as sp
+
+    from symtake.algebra.latex import to_latex
+    from symtake.algebra.report import Equation, Report
+    from symtake.cli.terminal import deliver, working
+    from symtake.race.game import NAMES, Race
+
+    with working(allow):
+        race = Race(steps)
+        chance = race.wins(int(player) if player in ("1", "2") else player)
+        name, value = work(chance, sp.Symbol("n"))
+        who = NAMES[chance.player - 1].title()
+        lead = (
+            f"Steps {race.steps}. Alice moves first, and {who} wins the race to n with chance p_n."
+        )
+        data = {"steps": dict(race.steps), "player": chance.player, kind: value}
+        report = Report([lead, Equation(value, name)], data | {"latex": to_latex(value)})
+        deliver(report, format, output)
+
+
+def _p(index: Any) -> Any:
+    import sympy as sp
+
+    return sp.Symbol(f"p_{index}")
+
+
+@app.command(
+    epilog=examples("derive formula", 'derive formula --steps "a:p, b:1-p" --format latex')
+)
+def formula(
+    steps: StepsOption = "1,2",
+    player: PlayerOption = "bob",
+    form: Annotated[str, typer.Option(help="simplest, or multinomial (Theorem 7).")] = "simplest",
+    format: FormatOption = None,
+    output: OutputOption = None,
+    allow: AllowOption = None,
+) -> None:
+    """The finite sum for p_n."""
+
+    def work(chance: Any, n: Any) -> tuple[Any, Any]:
+        return _p(n), chance(n, form=form)
+
+    _derive("formula", work, steps, player, format, output, allow)
+
+
+@app.command(
+    epilog=examples('derive polynomial 5 --steps "1:p1, 2:p2, 3:p3"'),
+    context_settings=NEGATIVE_NUMBERS,
+)
+def polynomial(
+    target: Annotated[str, typer.Argument(help="The target n.")],
+    steps: StepsOption = "1:p, 2:1-p",
+    player: PlayerOption = "bob",
+    format: FormatOption = None,
+    output: OutputOption = None,
+    allow: AllowOption = None,
+) -> None:
+    """p_n as a polynomial in the chances of the steps."""
+
+    def work(chance: Any, n: Any) -> tuple[Any, Any]:
+        from symtake.algebra.text import integer
+
+        goal = integer(target, "a target", 1)
+        return _p(goal), chance.polynomial(goal)
+
+    _derive("polynomial", work, steps, player, format, output, allow)

@@ -23,7 +23,12 @@ FormatOption = Annotated[
 ]
 OutputOption = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write a file; its extension picks the format."),
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write a file; its extension picks the format."
+    ),
+]
+StepsOption = Annotated[
+    str, typer.Option(metavar="LAW", help='The law of a move: "1,2", "2d6" or "1:p, 2:1-p".')
 ]
 AllowOption = Annotated[
     list[str] | None,

@@ -37,7 +37,7 @@ def _progress_bars(stack: ExitStack) -> limits.Watcher:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     bars = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     tasks: dict[str, TaskID] = {}
-    stack.callback(lambda: tasks and bars.stop())
+    stack.callback(lambda: bars.stop() if tasks else None)
 
     def show(job: str, done: int | None, total: int | None) -> None:
         if done is not None:

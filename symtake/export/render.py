@@ -37,7 +37,11 @@ def _aligned(table: Table) -> Iterator[str]:
 
 def _jsonable(value: Any) -> Any:
     """Mathematical values become strings, as do integers that a JSON reader might round."""
-    if value is None or isinstance(value, str | bool) or (type(value) is int and abs(value) < 2**53):
+    if (
+        value is None
+        or isinstance(value, str | bool)
+        or (type(value) is int and abs(value) < 2**53)
+    ):
         return value
     if isinstance(value, Mapping):
         return {to_text(key): _jsonable(item) for key, item in value.items()}
@@ -72,7 +76,9 @@ def as_latex(report: Report) -> str:
         if isinstance(block, Table):
             rows = [" & ".join(f"${to_latex(cell)}$" for cell in row) for row in block.rows]
             body = " \\\\\n".join([" & ".join(map(escape, block.columns)), *rows])
-            parts.append(f"\\begin{{tabular}}{{{'l' * len(block.columns)}}}\n{body}\n\\end{{tabular}}")
+            parts.append(
+                f"\\begin{{tabular}}{{{'l' * len(block.columns)}}}\n{body}\n\\end{{tabular}}"
+            )
         elif isinstance(block, Equation):
             name = "" if block.name is None else f"{to_latex(block.name)} = "
             parts.append(f"\\[ {name}{to_latex(block.value)} \\]")

@@ -7,7 +7,7 @@ from typing import Any
 from flint import fmpq
 
 from symtake.algebra.numbers import to_flint
-from symtake.algebra.polynomials import Element, Ring, product
+from symtake.algebra.polynomials import Element, Ring, horner, product
 from symtake.limits import require, track
 from symtake.race.masses import masses, move_range, table
 from symtake.race.steps import Steps
@@ -45,22 +45,24 @@ def winning_chance(
     for denominator in denominators:
         rounds *= denominator
 
-    total = 0 * ring.one
+    whole = rounds**last
     if len(runners) == 2 and runners[0] == runners[1]:
-        for _, mass in zip(moves, streams[0] or (), strict=False):
-            total = total * rounds + product(mass, mass)
-        whole = rounds**last
-        return whole + (total if player == 0 else -total), 2 * whole
+        squares = (product(mass, mass) for _, mass in zip(moves, streams[0] or (), strict=False))
+        ties = horner(squares, rounds)
+        return whole + ties if player == 0 else whole - ties, 2 * whole
 
     left = [denominator ** (first - 1) for denominator in denominators]
-    for _ in moves:
+
+    def next_round() -> Element:
         term = ring.one
         for index, stream in enumerate(streams):
             before, mass = left[index] * denominators[index], next(stream) if stream else 0
             left[index] = before - mass
-            term = product(term, left[index] if index < player else before if index > player else mass)
-        total = total * rounds + term
-    return total, rounds**last
+            factor = left[index] if index < player else before if index > player else mass
+            term = product(term, factor)
+        return term
+
+    return horner((next_round() for _ in moves), rounds), whole
 
 
 def tie_chances(steps: Steps, largest: int) -> list[fmpq]:
@@ -73,7 +75,9 @@ def tie_chances(steps: Steps, largest: int) -> list[fmpq]:
     rows = zip(range(1, last + 1), table(weights, largest), strict=False)
     for k, row in track(rows, "the run of chances", last):
         live = slice((k - 1) * min(steps), k * max(steps))  # the targets that move k can reach
-        ties[live] = [tie * square + mass * mass for tie, mass in zip(ties[live], row[live], strict=True)]
+        ties[live] = [
+            tie * square + mass * mass for tie, mass in zip(ties[live], row[live], strict=True)
+        ]
     return [to_flint(tie) / square ** -(-n // min(steps)) for n, tie in enumerate(ties, 1)]
 
 

@@ -6,7 +6,7 @@ player wins with chance 1/2 - Σ r**2 / 2.
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import sympy as sp
@@ -36,7 +36,7 @@ def _over(term: sp.Expr, low: Any, high: Any) -> sp.Expr:
 
 
 def _ascending(sizes: Sequence[Any]) -> bool:
-    return all((sp.S.One * b - a).is_positive for a, b in zip(sizes, sizes[1:], strict=False))
+    return all((sp.S.One * b - a).is_positive for a, b in pairwise(sizes))
 
 
 def _two_steps(steps: Steps, n: sp.Expr, k: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
@@ -89,7 +89,9 @@ def _passage(steps: Steps, n: Any, k: Any, form: str) -> tuple[sp.Expr, sp.Expr,
         raise InputError(f"form must be one of {', '.join(FORMS)}, not {brief(form)}")
     conditions = [condition("the target", n, "a positive whole number")]
     conditions += [condition("a step", step, "a positive whole number") for step in steps]
-    conditions += [condition("a chance", c, "between 0 and 1") for c in dict.fromkeys(steps.values())]
+    conditions += [
+        condition("a chance", c, "between 0 and 1") for c in dict.fromkeys(steps.values())
+    ]
     conditions += [condition("the sum of the chances", sp.Add(*steps.values()), "1")]
     n, k = sp.S.One * n, sp.S.One * k
     if len(steps) != 2 or form == "multinomial":

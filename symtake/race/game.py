@@ -1,7 +1,5 @@
 """The rules of a race."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,7 +29,7 @@ class Race(Typeset):
     def __init__(self, steps: Any) -> None:
         law = Steps(steps)
         if any(isinstance(step, int) and step < 1 for step in law):
-            raise UnsupportedError("every step must be positive")
+            raise UnsupportedError("every step must be positive, as in Race([1, 2])")
         object.__setattr__(self, "steps", law)
 
     def __repr__(self) -> str:
@@ -41,20 +39,32 @@ class Race(Typeset):
         return rf"\text{{a race with steps }} {printer(self.steps)}"
 
     def wins(self, player: int | str) -> WinningChance:
-        """A player's chance of winning, as a function of the target."""
+        """A player's chance of winning, as a function of the target.
+
+        >>> Race([1, 2]).wins("alice")(7)
+        2821/4096
+        """
         if isinstance(player, str) and player.lower() in NAMES:
             player = NAMES.index(player.lower()) + 1
         if isinstance(player, str) or not 1 <= whole(player, "a player") <= 2:
-            raise InputError(f"there is no player {brief(player)}")
+            raise InputError(f"there is no player {brief(player)}; they are 1 (alice) and 2 (bob)")
         return WinningChance(self, whole(player, "a player"))
 
     @property
     def p(self) -> WinningChance:
-        """The second player's chance: the paper's p_n."""
+        """The second player's chance: the paper's p_n.
+
+        >>> Race([1, 2]).p(5, 7)
+        5/256
+        """
         return self.wins(2)
 
     def r(self, target: Any, move: Any, *, form: str = "simplest") -> sp.Expr:
-        """The chance that a player first reaches the target on a given move."""
+        """The chance that a player first reaches the target on a given move.
+
+        >>> Race([1, 2]).r(7, 5)
+        1/2
+        """
         n, k = whole_or_symbolic(target, "a target", 1), whole_or_symbolic(move, "a move", 1)
         if self.steps.has_symbolic_steps or not type(n) is type(k) is int or form != "simplest":
             return formulas.passage_formula(self.steps, n, k, form)

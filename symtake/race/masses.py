@@ -70,9 +70,13 @@ def table(weights: Weights, largest: int) -> Iterator[list[Element]]:
     They are the coefficients of g f**(k-1), where g lists the weight of steps of at least 1, 2, ...
     """
     require("terms", largest, "a table of every target")
-    at_least = accumulate((-weights.get(j, 0) for j in range(1, largest)), initial=sum(weights.values()))
+    at_least = accumulate(
+        (-weights.get(j, 0) for j in range(1, largest)), initial=sum(weights.values())
+    )
     row = list(at_least)
-    changes = [(place, change) for place, change in _differences(weights).items() if place < largest]
+    changes = [
+        (place, change) for place, change in _differences(weights).items() if place < largest
+    ]
     while True:
         yield row
         following: list[Element] = [0] * largest
@@ -88,7 +92,7 @@ def _by_table(weights: Weights, target: int) -> Iterator[Element]:
 
 
 def _by_window(weights: Weights, target: int) -> Iterator[Element]:
-    """The masses from the first that can be nonzero, in a number of operations linear in the target.
+    """The masses from the first that can be nonzero, in O(target) operations.
 
     Write f = x**a F(x**e), with F of degree d, and let c_m be the coefficients of F**k. A player is
     short of the target after k moves at the indices m <= (target - 1 - a k) // e. Only the d
@@ -125,7 +129,9 @@ def _by_window(weights: Weights, target: int) -> Iterator[Element]:
         if at < degree:  # the edge has moved up, into indices where F**k vanishes
             window[:0], at = [0] * (degree - at), degree
         if len(terms) > degree:
-            window = [sum(map(mul, window[i : i + degree + 1], factors)) for i in range(at - degree, at)]
+            window = [
+                sum(map(mul, window[i : i + degree + 1], factors)) for i in range(at - degree, at)
+            ]
         else:
             window = [
                 sum(window[i + j] * weight for j, weight in zip(places, factors, strict=True))

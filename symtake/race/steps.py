@@ -78,7 +78,9 @@ class Steps(Typeset, Mapping[Any, sp.Expr]):
         return f"Steps({self.spelling()})"
 
     def __str__(self) -> str:
-        return ", ".join(f"{step}: {chance}" for step, chance in self.items())
+        if self.is_fair and len(self) > 1:
+            return self.spelling().strip("'[]") + " (equally likely)"
+        return self.spelling().strip("{}[]")
 
     def spelling(self) -> str:
         """A short argument from which `Steps` makes this law; a long law is abridged."""

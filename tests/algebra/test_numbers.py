@@ -53,6 +53,8 @@ def test_rounding_against_decimal():
     rng = random.Random(0)
     for _ in range(500):
         top, digits = rng.randint(-(10**6), 10**6), rng.randint(1, 25)
-        bottom = rng.choice([rng.randint(1, 10**9), 2 ** rng.randint(0, 9), 10 ** rng.randint(0, 30)])
+        bottom = rng.choice(
+            [rng.randint(1, 10**9), 2 ** rng.randint(0, 9), 10 ** rng.randint(0, 30)]
+        )
         expected = Context(prec=digits).divide(top, bottom)
         assert Decimal(str(rounded(fmpq(top, bottom), digits))) == expected

@@ -33,7 +33,12 @@ def test_any_order_of_operations(steps, chance):
     expected = paper_recurrence({steps[0]: chance, steps[1]: 1 - chance})(9, 9)
     values = {a: steps[0], b: steps[1], p: chance, n: 9}
     operations = [lambda f, x=x: f.subs(x, values[x]) for x in values]
-    operations += [sp.simplify, sp.expand, lambda f: f.doit(), lambda f: pickle.loads(pickle.dumps(f))]
+    operations += [
+        sp.simplify,
+        sp.expand,
+        lambda f: f.doit(),
+        lambda f: pickle.loads(pickle.dumps(f)),
+    ]
     random.Random(f"{steps}{chance}").shuffle(operations)
     formula = Race({a: p, b: 1 - p}).p(n)
     assert sp.lambdify(list(values), formula)(*map(float, values.values())) == float(expected)

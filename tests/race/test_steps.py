@@ -90,7 +90,16 @@ def test_bad_laws(law, message):
 
 @pytest.mark.parametrize(
     "law",
-    ["d1000000000", "d10^9", "1..10^9", range(10**30), "9^9^9^9", "1:9^9^9^9", "1:(p+q)^9^9", "9999d99"],
+    [
+        "d1000000000",
+        "d10^9",
+        "1..10^9",
+        range(10**30),
+        "9^9^9^9",
+        "1:9^9^9^9",
+        "1:(p+q)^9^9",
+        "9999d99",
+    ],
 )
 def test_laws_over_a_limit(law):
     with pytest.raises(LimitError, match="allow"):

@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from flint import fmpq
+
+from symtake import Race
+
+
+def test_the_main_job(run):
+    out = run("race", 100)
+    assert "Alice moves first" in out
+    assert str(Race([1, 2]).p(100)) in out
+    assert "0.448278695467191" in out
+    assert "0.551721304532809" in out
+
+
+def test_formats(run, tmp_path):
+    assert json.loads(run("race", 7, "--format", "json"))["chances"][1]["exact"] == "1275/4096"
+    assert "3,Bob,0.23071,299/1296" in run(
+        "race", "1..3", "--steps=d6", "--format=csv", "--digits=5"
+    )
+    assert r"\frac{5}{256}" in run("race", 5, 7, "--format", "latex")
+    assert "p**2 - p**4" in run("race", 3, "--steps", "1:p, 2:1-p")
+    run("race", "10^4", "-o", tmp_path / "big.json")
+    chances = json.loads((tmp_path / "big.json").read_text())["chances"]
+    assert fmpq(chances[0]["exact"]) + fmpq(chances[1]["exact"]) == 1
+
+
+def test_derive(run):
+    assert r"\binom{k}{n - k}" in run("derive", "formula", "--format", "latex")
+    assert "Multinomial" in run("derive", "formula", "--form", "multinomial")
+    assert "p_3 = -p**4 + p**2" in run("derive", "polynomial", 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["race", "-3"], "at least 1"),
+        (["race", "2.5"], "whole number"),
+        (["race", "1,500"], "ambiguous"),
+        (["race", "9^9^9^9"], "digits"),
+        (["race", "10^12"], "digits"),
+        (["race", "1", "2", "3"], "one for each"),
+        (["race", "5", "--digits", "0"], "digits"),
+        (["race", "5", "--allow", "size=3"], "no limit"),
+        (["race", "500", "--allow", "digits=1e2"], "--allow digits"),
+        (["race", "5", "-o", "/no/such/folder/x.json"], "cannot write"),
+        (["race"], "Missing"),
+        (["derive", "formula", "--format", "csv"], "not a table"),
+    ],
+)
+def test_errors(run, arguments, message):
+    assert message in run(*arguments, status=2)
+
+
+@pytest.mark.parametrize("command", [[], ["race"], ["derive"], ["derive", "formula"]])
+def test_help_is_light(command):
+    code = (
+        f"import sys, symtake.cli; symtake.cli.main({[*command, '--help']});"
+        "assert not {'sympy', 'networkx', 'matplotlib'} & set(sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "Examples:" in done.stdout
