@@ -1,11 +1,12 @@
 """LaTeX as a journal would set it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy.printing.latex import LatexPrinter
+from sympy.printing.latex import LatexPrinter, greek_letters_set
 from sympy.printing.precedence import PRECEDENCE
 
 from symtake.algebra.numbers import exact, shortened_latex
@@ -83,7 +84,7 @@ def _height(value: sp.Basic) -> int:
 def _is_tall(value: sp.Basic) -> bool:
     """Whether an expression should stand beside a fraction, not on top of it."""
     return any(
-        isinstance(part, sp.binomial | sp.Sum | sp.Integral | sp.hyper)
+        isinstance(part, sp.binomial | sp.Sum | sp.Product | sp.Integral | sp.hyper)
         or getattr(part, "is_tall", False)
         for part in sp.preorder_traversal(value)
     )
@@ -91,7 +92,25 @@ def _is_tall(value: sp.Basic) -> bool:
 
 def _ends_open(value: sp.Basic) -> bool:
     """Whether a factor written after this one would seem to belong to it."""
-    return isinstance(value, sp.Sum | sp.Product) or getattr(value, "is_summation", False)
+    operators = sp.Sum | sp.Product | sp.Limit | sp.Derivative
+    return isinstance(value, operators) or getattr(value, "is_summation", False)
+
+
+def _is_loose(text: str) -> bool:
+    """Whether some LaTeX has a +, a - or a mod outside all its brackets, past a leading sign."""
+    depth = 0
+    for token in re.findall(r"\\[A-Za-z]+|\\.|[{}]| [-+] ", text):
+        depth += token in ("{", r"\left", r"\begin")
+        depth -= token in ("}", r"\right", r"\end")
+        if depth == 0 and token in (" + ", " - ", r"\bmod"):
+            return True
+    return False
+
+
+def _is_plain_name(name: str) -> bool:
+    """Whether SymPy's spelling of a name is safe: p1, p_1, p_{i,j}, alpha or \\alpha."""
+    match = re.fullmatch(r"(\\?)([A-Za-z]+)[0-9]*((_[A-Za-z0-9]+)*|_\{[A-Za-z0-9,+-]+\})", name)
+    return match is not None and (not match[1] or match[2] in greek_letters_set - {"omicron"})
 
 
 class JournalPrinter(LatexPrinter):  # type: ignore[misc]
@@ -99,6 +118,19 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__({"ln_notation": True})
+        self.primes: dict[sp.Dummy, int] = {}
+
+    def _tell_apart(self, value: sp.Basic) -> None:
+        """Give primes to each dummy that would look like another symbol."""
+        ours = (node for node in sp.preorder_traversal(value) if hasattr(node, "is_summation"))
+        indices = {index for node in ours for index in node.bound_symbols}
+        self.primes, seen = {}, Counter[str]()
+        symbols = value.atoms(sp.Symbol) - indices
+        for symbol in sorted(symbols, key=lambda s: (s.is_Dummy, s.sort_key())):
+            text = self._print_Symbol(symbol)
+            if symbol.is_Dummy:
+                self.primes[symbol] = seen[text]
+            seen[text] += 1
 
     def _print(self, value: Any, **options: Any) -> str:
         if isinstance(value, Typeset):
@@ -131,7 +163,7 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
         text = ""
         for term in terms:
             part = self(term)
-            if term.is_Add or (getattr(term, "is_open", False) and not _ends_open(term)):
+            if _is_loose(part) and len(terms) > 1:
                 part = self.bracket(part)
             text += f" - {part[1:].lstrip()}" if part.startswith("-") else f" + {part}"
         return text[3:] if text.startswith(" + ") else "-" + text[3:]
@@ -140,12 +172,19 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
         return self.joined(ordered_terms(value))
 
     def _print_Mul(self, value: sp.Expr) -> str:
+        if not value.is_commutative:  # the order stands, and nothing goes under a fraction bar
+            factors = _factors(value)
+            negative = bool(factors[0] == -1)
+            return "-" * negative + self.product(factors[negative:])
         negative, above, below = False, [], []
         for factor in _factors(value):
             if factor.is_Rational:
                 negative ^= factor.p < 0
                 above += [sp.Integer(abs(factor.p))] * (abs(factor.p) != 1)
                 below += [sp.Integer(factor.q)] * (factor.q != 1)
+            elif factor.is_Number and factor.is_extended_negative:
+                negative = not negative
+                above.append(-factor)
             elif factor.is_Pow and factor.exp.could_extract_minus_sign() and not factor.exp.is_Add:
                 flipped = sp.Pow(factor.base, -factor.exp, evaluate=False)
                 below.append(factor.base if factor.exp == -1 else flipped)
@@ -163,27 +202,24 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
         return rf"\frac{{{top}}}{{{bottom}}}"
 
     def product(self, factors: Sequence[sp.Expr]) -> str:
-        ordered = sorted(factors, key=lambda f: (not f.is_Number, _ends_open(f), _place(f)))
+        ordered = list(factors)
+        if all(factor.is_commutative for factor in factors):
+            ordered.sort(key=lambda f: (not f.is_Number, _ends_open(f), _place(f)))
         text = ""
         for count, factor in enumerate(ordered, 1):
             part = self(factor)
             if _ends_open(factor):
                 part = part if count == len(ordered) else self.bracket(part)
-            elif (
-                part.startswith("-")
-                or factor.is_Add
-                or getattr(factor, "is_open", False)
-                or isinstance(factor, sp.Mod)
-            ):
+            elif part.startswith("-") or getattr(factor, "is_open", False) or _is_loose(part):
                 part = self.bracket(part)
             digit = re.match(r"[0-9]|\\frac|\\underbrace", part)
             text += (r" \cdot " if digit else " ") + part if text else part
         return text or "1"
 
     def _print_Pow(self, value: sp.Pow) -> str:
-        if value.exp.is_Rational and value.exp < 0:
+        if value.exp.is_Rational and value.exp < 0 and value.is_commutative:
             return self._print_Mul(value)
-        if value.exp.is_Rational and value.exp.p == 1 and value.exp.q > 1:
+        if value.exp.is_Rational and value.exp.p == 1 and 1 < value.exp.q < 1000:
             index = "" if value.exp.q == 2 else f"[{value.exp.q}]"
             return rf"\sqrt{index}{{{self(value.base)}}}"
         return self.raised(value.base, value.exp)
@@ -195,17 +231,50 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
     def _print_Poly(self, value: sp.Poly) -> str:
         if value.is_zero:
             return "0"
-        return self.joined(
-            [
-                sp.Mul(coefficient, *map(sp.Pow, value.gens, powers))
-                for powers, coefficient in value.terms()
-            ]
+        text = self.joined([sp.Mul(c, *map(sp.Pow, value.gens, m)) for m, c in value.terms()])
+        return rf"{text} \pmod{{{value.get_modulus()}}}" if value.domain.is_FF else text
+
+    def _print_Mod(self, value: sp.Mod, exp: str | None = None) -> str:
+        left, right = (
+            self(x) if x.is_Symbol or (x.is_Integer and x >= 0) else self.bracket(self(x))
+            for x in value.args
         )
+        text = rf"{left} \bmod {right}"
+        return text if exp is None else f"{self.bracket(text)}^{{{exp}}}"
+
+    def _closed(self, text: str, body: sp.Expr) -> str:
+        """An operator's LaTeX, with brackets around its body if that has several terms."""
+        tail = self(body)
+        loose = text.endswith(tail) and _is_loose(tail)
+        return text.removesuffix(tail) + self.bracket(tail) if loose else text
+
+    def _print_Sum(self, value: sp.Sum) -> str:
+        return self._closed(super()._print_Sum(value), value.function)
+
+    def _print_Product(self, value: sp.Product) -> str:
+        return self._closed(super()._print_Product(value), value.function)
+
+    def _print_Limit(self, value: sp.Limit) -> str:
+        body, variable, point, side = value.args
+        sign = "" if point.is_infinite or side.name == "+-" else f"^{{{side.name}}}"
+        place = self.parenthesize(point, PRECEDENCE["Pow"]) if sign else self(point)
+        return self._closed(rf"\lim_{{{self(variable)} \to {place}{sign}}} {self(body)}", body)
+
+    def _print_AppliedUndef(self, value: sp.Expr, exp: str | None = None) -> str:
+        if _is_plain_name(value.name):
+            return str(self._print_Function(value, exp))
+        arguments = self.bracket(", ".join(map(self, value.args)))
+        return rf"\textit{{{escape(value.name)}}}{arguments}"
 
     def _print_Symbol(self, symbol: sp.Symbol, style: str = "plain") -> str:
-        if re.fullmatch(r"[A-Za-z]+[0-9]*(_[A-Za-z0-9]+)*", symbol.name):
-            return str(super()._print_Symbol(symbol, style))
-        return rf"\textit{{{escape(symbol.name)}}}"
+        if _is_plain_name(symbol.name):  # a word must not look like a product of letters
+            text = re.sub(
+                r"^[A-Za-z]{2,}", r"\\mathit{\g<0>}", super()._print_Symbol(symbol, style)
+            )
+        else:
+            text = rf"\textit{{{escape(symbol.name)}}}"
+        primes = self.primes.get(symbol, 0)
+        return f"{{{text}}}" + "'" * primes if primes else text
 
     _print_Dummy = _print_Symbol
 
@@ -223,7 +292,8 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
     ) -> str:
         if getattr(item, "is_open", False) and level > PRECEDENCE["Add"]:
             return self.bracket(self(item))
-        return str(super().parenthesize(item, level, is_neg, strict))
+        text = str(super().parenthesize(item, level, is_neg, strict))
+        return self.bracket(text) if level > PRECEDENCE["Add"] and _is_loose(text) else text
 
     def emptyPrinter(self, value: object) -> str:
         if isinstance(value, sp.Basic | float):
@@ -236,6 +306,9 @@ def ordered_terms(value: sp.Expr) -> list[sp.Expr]:
     terms = list(value.as_ordered_terms())
     if _is_tall(value):
         terms.sort(key=lambda term: (_is_tall(term), _height(term), _rank(term)))
+    elif len(terms) > 2 and len(value.free_symbols) == 1 and value.is_polynomial():
+        # The powers stay in order, upwards if that avoids a leading minus.
+        return terms[::-1] if _is_negative(terms[0]) and not _is_negative(terms[-1]) else terms
     leader = next((term for term in terms if not _is_negative(term)), None)
     if leader is not None and not leader.is_Order:
         terms.remove(leader)
@@ -275,7 +348,10 @@ def _rank(term: sp.Expr) -> tuple[int, ...]:
         if isinstance(p, sp.binomial) or getattr(p, "is_coefficient", False)
     ]
     return (
-        -max((int(top.as_coeff_Add()[0]) for top in tops), default=0),
+        -max(
+            (int(top.as_coeff_Add()[0]) for top in tops if not top.has(sp.oo, -sp.oo, sp.nan)),
+            default=0,
+        ),
         *(int(start) if start.is_Integer else 10**9 for start in starts),
     )
 
@@ -290,4 +366,7 @@ def to_latex(value: Any) -> str:
     >>> print(to_latex(sp.binomial(k, n - k) / 2**k))
     \frac{1}{2^{k}} \binom{k}{n - k}
     """
-    return JournalPrinter()(value)
+    printer = JournalPrinter()
+    if isinstance(value, sp.Expr | sp.Rel) and value.has(sp.Dummy):
+        printer._tell_apart(value)
+    return printer(value)
