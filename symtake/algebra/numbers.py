@@ -1,6 +1,7 @@
 """Exact numbers: the door through which they enter, and the bridge between FLINT and SymPy."""
 
 import operator
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -68,7 +69,9 @@ def rounded(value: Any, digits: int) -> sp.Float:
     scaled, exponent = significant(to_flint(value), digits)
     if not scaled:
         return sp.Float(0, digits)
-    decimal = scaled.round() * fmpq(10) ** exponent
+    # fmpq.round goes through Fraction, whose gcd takes seconds on a huge value.
+    nearest, rest = divmod(2 * scaled.p + scaled.q, 2 * scaled.q)
+    decimal = (nearest - (0 if rest else nearest % 2)) * fmpq(10) ** exponent
     bits = sp.Float(1, digits)._prec
     return sp.Float._new(_binary(decimal.p, decimal.q, bits, "n"), bits)
 
@@ -128,7 +131,17 @@ class HugeRational(sp.Rational):  # type: ignore[misc]
         return shortened_latex(self)
 
     def __format__(self, specification: str) -> str:
-        return format(rounded(self, 100), specification) if specification else every_digit(self)
+        if not specification:
+            return every_digit(self)
+        before = max(0, self.p.bit_length() - self.q.bit_length()) // 3
+        if not (places := re.search(r"\.([0-9]+)", specification)):
+            return format(rounded(self, before + 15), specification)
+        digits = before + 5 + int(places[1])
+        require("digits", digits, "this decimal")
+        scaled, exponent = significant(abs(to_flint(self)), digits)
+        # A last digit records any remainder, so that Decimal rounds as the exact value would.
+        text = f"{'-' * (self.p < 0)}{scaled.floor()}{int(scaled.q != 1)}e{exponent - 1}"
+        return format(Decimal(text), specification)
 
     def _as_mpf_val(self, prec: int) -> Any:
         return _binary(self.p, self.q, prec, "n")
@@ -186,12 +199,17 @@ def power(base: fmpq, exponent: int) -> fmpq:
     return base**exponent
 
 
-def meant(value: float) -> Fraction | None:
+def meant(value: float | sp.Float) -> Fraction | None:
     """The short decimal or simple fraction that a float stands for, if there is one.
 
     >>> meant(1 - 0.7), meant(1 / 3), meant(2**0.5)
     (Fraction(3, 10), Fraction(1, 3), None)
     """
+    if isinstance(value, sp.Float):  # it may hold fewer digits than a float, or more
+        simple = meant(float(str(value) if value._prec < 53 else value))
+        if simple is None or (value._prec <= 53 and (simple or value.is_zero)):
+            return simple
+        return simple if sp.Float(to_sympy(simple), precision=value._prec) == value else None
     if not isfinite(value):
         return None
     binary = Fraction(value)
@@ -203,16 +221,18 @@ def meant(value: float) -> Fraction | None:
 
 def exact(value: object, name: str) -> sp.Expr:
     """A user's number or SymPy expression, made exact. Text is not accepted here."""
-    if isinstance(value, sp.Expr):
-        floats = {part: exact(float(part), name) for part in value.atoms(sp.Float)}
+    if isinstance(value, sp.Rational):
+        return value
+    if isinstance(value, sp.Expr) and not value.is_Float:
+        floats = {part: exact(part, name) for part in value.atoms(sp.Float)}
         return value.xreplace(floats) if floats else value
     if isinstance(value, AnyRational | fmpz | fmpq) and not isinstance(value, bool):
         return to_sympy(value)
     if isinstance(value, Decimal) and value.is_finite():
         require("digits", abs(value.adjusted()), name)
         return to_sympy(Fraction(value))
-    if isinstance(value, Real) and not isinstance(value, bool):
-        if (fraction := meant(float(value))) is None:
+    if isinstance(value, Real | sp.Float) and not isinstance(value, bool):
+        if (fraction := meant(value if isinstance(value, sp.Float) else float(value))) is None:
             raise InputError(
                 f"{name} of {brief(value)} is neither a short decimal nor a simple fraction; "
                 "give it exactly, as a Rational"
@@ -251,7 +271,8 @@ def listed(values: object, name: str) -> list[Any]:
     if isinstance(values, range):
         require("terms", (values.stop - values.start) // values.step, name)
         return list(values)
-    if isinstance(values, str | bytes) or not hasattr(values, "__iter__"):
+    scalar = isinstance(values, str | bytes) or getattr(values, "ndim", None) == 0
+    if scalar or not hasattr(values, "__iter__"):
         raise InputError(f"{name} must be a collection, not {brief(values)}")
     items = []
     for item in values:

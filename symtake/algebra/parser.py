@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from math import prod
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -129,6 +130,12 @@ class Parser:
             ):
                 if operator == "/":
                     raise self.error("a/bc is ambiguous; add brackets or a *")
+                before = "".join(
+                    "0" if token.kind == "number" else token.text
+                    for token in self.tokens[max(0, self.position - 4) : self.position]
+                )
+                if self.next.kind == "name" and re.search(r"(?<![\w])0\^[-+]?0$", before):
+                    raise self.error("2^3n is ambiguous; add brackets or a *")
             elif not (operator := self.accept("*", "/")):
                 return sp.Mul(*factors, evaluate=False)
             factor = self._signed()
@@ -208,11 +215,15 @@ def expression(text: str) -> sp.Expr:
         if not node.is_Pow:
             size = sum(to_flint(part).height_bits() for part in parts if part.is_Rational)
             require("digits", size * 3 // 10, brief(text))
+            if all(part.is_Rational for part in parts):  # SymPy's gcd is slow on long numbers
+                return to_sympy((sum if node.is_Add else prod)(map(to_flint, parts)))
             return node.func(*parts)
         base, exponent = parts
         if not exponent.is_Integer or (base == 0 and exponent < 0):
             cause = "divides by zero" if exponent.is_Integer else "has a power that is not whole"
             raise InputError(f"{brief(text)} {cause}")
+        if base.is_Rational:
+            return to_sympy(power(to_flint(base), int(exponent)))
         scale, rest = base.as_content_primitive()
         scale = to_sympy(power(to_flint(scale), int(exponent)))
         return scale * rest**exponent

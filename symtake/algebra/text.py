@@ -37,6 +37,8 @@ def items(text: str) -> list[str]:
     text = unwrapped(text)
     if re.search(r"[0-9][,\s]0[0-9]", text):
         raise InputError(f"{brief(text)} is ambiguous; write a number without commas or spaces")
+    if re.search(r"[0-9][,;\s]+[-+]?[0-9]+[,;\s]*…", text):
+        raise InputError(f"{brief(text)} is ambiguous; list every item, or write a range as 1..6")
     text = re.sub(r" ?(\.\.|\^|\*\*) ?", r"\1", " ".join(text.replace("…", "..").split()))
     found = [item for item in re.split(r"[,;\s]+", text) if item]
     for item in found:

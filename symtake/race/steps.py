@@ -8,7 +8,7 @@ from typing import Any, Self
 import sympy as sp
 
 from symtake.algebra.latex import JournalPrinter, Typeset
-from symtake.algebra.numbers import exact, listed, whole_or_symbolic
+from symtake.algebra.numbers import exact, listed, to_flint, to_sympy, whole_or_symbolic
 from symtake.algebra.polynomials import Element, Ring
 from symtake.errors import InputError, brief
 from symtake.race.notation import read_steps
@@ -87,7 +87,9 @@ class Steps(Typeset, Mapping[Any, sp.Expr]):
         steps = list(self)
         run = not self.has_symbolic_steps and len(steps) == steps[-1] - steps[0] + 1
         if self.is_fair and run and len(steps) > 3:
-            return f"'d{len(steps)}'" if steps[0] == 1 else f"'{steps[0]}..{steps[-1]}'"
+            return (
+                f"'d{len(steps)}'" if steps[0] == 1 else f"'{brief(steps[0])}..{brief(steps[-1])}'"
+            )
         shown = [
             brief(step) + ("" if self.is_fair else f": {brief(self[step])}") for step in steps[:12]
         ]
@@ -160,11 +162,14 @@ def _merged(pairs: Iterable[tuple[Any, Any]], name: str) -> dict[Any, sp.Expr]:
     def order(step: Any) -> tuple[bool, Any]:
         return (False, step) if isinstance(step, int) else (True, step.sort_key())
 
-    return {step: weights[step] for step in sorted(weights, key=order) if weights[step] != 0}
+    return {step: weights[step] for step in sorted(weights, key=order) if weights[step]}
 
 
 def _total(weights: Iterable[sp.Expr]) -> sp.Expr:
-    total = sp.Add(*(weight * times for weight, times in Counter(weights).items()))
+    counts = Counter(weights).items()
+    if all(weight.is_Rational for weight, _ in counts):  # SymPy's gcd is slow on long numbers
+        return to_sympy(sum(to_flint(weight) * times for weight, times in counts))
+    total = sp.Add(*(weight * times for weight, times in counts))
     ring = Ring(total.free_symbols)
     return ring.quotient(*ring.fraction(total))
 
@@ -184,7 +189,7 @@ def _chances(pairs: list[tuple[Any, Any]]) -> dict[Any, sp.Expr]:
         raise InputError(f"the step {brief(step)} is given {times} chances; give it one")
     total = _total(chances.values())
     known = _total(chance for chance in chances.values() if chance.is_Rational)
-    if known > 1 or (total - 1).is_zero is False:
+    if known > 1 or (total != 1 if total.is_Rational else (total - 1).is_zero is False):
         shown = brief(total) if total.is_Rational or known <= 1 else f"at least {brief(known)}"
         raise InputError(f"the chances sum to {shown}, not 1; for weights use Steps.from_weights")
     return chances

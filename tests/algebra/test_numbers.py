@@ -58,3 +58,10 @@ def test_rounding_against_decimal():
         )
         expected = Context(prec=digits).divide(top, bottom)
         assert Decimal(str(rounded(fmpq(top, bottom), digits))) == expected
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("specification", [".3f", ".200f", ".150e", ".2%", "+12.4g"])
+def test_format_has_every_digit_right(sign, specification):
+    expected = Context(prec=400).divide(sign * 3**20_000, 2**31_701)
+    assert format(sign * HUGE, specification) == format(expected, specification)

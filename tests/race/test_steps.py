@@ -1,4 +1,5 @@
 import pickle
+import time
 from decimal import Decimal
 from fractions import Fraction
 
@@ -104,3 +105,30 @@ def test_bad_laws(law, message):
 def test_laws_over_a_limit(law):
     with pytest.raises(LimitError, match="allow"):
         Race(law)
+
+
+@pytest.mark.parametrize("digits", [5, 15, 40])
+def test_a_sympy_float_means_its_own_digits(digits):
+    assert Steps({1: sp.Float("0.3", digits), 2: 0.7})[1] == R(3, 10)
+
+
+@pytest.mark.parametrize(
+    ("law", "message"),
+    [
+        ({1: sp.Float("0.30000000000000000001", 30), 2: 0.7}, "neither a short decimal"),
+        ({1: sp.Float("1e-400"), 2: 1}, "neither a short decimal"),
+        ("2 4 … 10", "ambiguous"),
+        ("1:2^2p, 2:q", "ambiguous"),
+        (np.array(3), "collection"),
+    ],
+)
+def test_nothing_is_guessed(law, message):
+    with pytest.raises(InputError, match=message):
+        Steps(law)
+
+
+def test_long_numbers_are_refused_quickly():
+    start = time.process_time()
+    with pytest.raises(InputError, match="sum to"):
+        Steps("1:1/3^400000, 2:1/7^400000")
+    assert time.process_time() - start < 2
