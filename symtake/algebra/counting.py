@@ -12,6 +12,7 @@ from sympy.printing.precedence import PRECEDENCE
 from symtake.algebra.evaluation import Program, applied, choose
 from symtake.algebra.latex import JournalPrinter, Typeset
 from symtake.algebra.numbers import exact, power, to_flint, to_sympy
+from symtake.errors import UnsupportedError, brief
 
 
 def _natural(*values: fmpq) -> bool:
@@ -35,6 +36,10 @@ class Counting(Typeset, sp.Function):  # type: ignore[misc]
 
     def _eval_evalf(self, prec: int) -> None:
         return None
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        argument = brief(self.args[argindex - 1])
+        raise UnsupportedError(f"{argument} is a whole number here; take a difference with subs")
 
     def _compiled(self) -> Program:
         return applied(self.value, self.args)
@@ -112,6 +117,10 @@ class Power(Counting):
             exponent = exact(exponent, "an exponent")
             return base**exponent if exponent.is_Integer and exponent >= 0 else sp.S.Zero
         return super().eval(*arguments)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        base, exponent = self.args
+        return exponent * Power(base, exponent - 1) if argindex == 1 else super().fdiff(argindex)
 
     def _journal(self, printer: JournalPrinter) -> str:
         return printer.raised(*self.args)

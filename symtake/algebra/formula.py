@@ -10,9 +10,9 @@ from sympy.printing.precedence import precedence
 from symtake.algebra.evaluation import Point, Program, compiled
 from symtake.algebra.latex import JournalPrinter
 from symtake.algebra.nodes import ExactNode
-from symtake.algebra.numbers import meant, to_sympy
+from symtake.algebra.numbers import meant, power, to_flint, to_sympy
 from symtake.algebra.sums import Summation
-from symtake.errors import InputError, brief
+from symtake.errors import InputError, UnsupportedError, brief
 
 
 def _is_one(value: sp.Expr) -> bool | None:
@@ -39,8 +39,10 @@ def condition(name: str, value: Any, requirement: str) -> sp.Tuple:
 def _holds(name: Str, value: sp.Expr, requirement: Str) -> bool | None:
     if requirement.name != "1":
         value = _exactly(value)
-    verdict = False if value.has(sp.nan, sp.zoo) else _TESTS[requirement.name](value)
-    if verdict is False:
+    undefined = not isinstance(value, sp.Expr) or value.has(sp.nan, sp.zoo)
+    verdict = False if undefined else _TESTS[requirement.name](value)
+    # SymPy's limits and integrals probe with dummies, on both sides of a domain's edge.
+    if verdict is False and not value.has(sp.Dummy):
         raise InputError(f"{name} must be {requirement} in this formula, not {brief(value)}")
     return verdict
 
@@ -49,14 +51,9 @@ def _exactly(value: sp.Basic) -> sp.Basic:
     """Floats become the fractions that they stand for, or else their binary values."""
 
     def rational(number: sp.Float) -> sp.Rational:
-        if (binary := sp.Rational(number)).is_Integer or (simple := meant(float(number))) is None:
+        if (binary := sp.Rational(number)).is_Integer or (simple := meant(number)) is None:
             return binary
-        simple = to_sympy(simple)
-        return (
-            simple
-            if number._prec <= 53 or sp.Float(simple, precision=number._prec) == number
-            else binary
-        )
+        return to_sympy(simple)
 
     return value.xreplace({number: rational(number) for number in value.atoms(sp.Float)})
 
@@ -91,14 +88,28 @@ class Formula(ExactNode):
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
         # The conditions go first, so that the body is never built outside them.
+        if old in self.free_symbols and not isinstance(new, sp.Expr):
+            raise InputError(f"{old} must be a number in this formula, not {brief(new)}")
         conditions = self.args[1]._subs(old, new)
         for entry in conditions:
             _holds(*entry)
-        return Formula(self.body._subs(old, _exactly(new)), conditions)
+        new = _exactly(new)
+        for part in self.body.atoms(sp.Pow):  # SymPy would work out a power of any size
+            if part.base.is_Rational and (exponent := part.exp._subs(old, new)).is_Integer:
+                power(to_flint(part.base), abs(int(exponent)))
+        return Formula(self.body._subs(old, new), conditions)
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        if symbol in self._whole_symbols():
+            raise UnsupportedError(f"{symbol} is a whole number here; take a difference with subs")
+        return Formula(self.body.diff(symbol), self.args[1])
+
+    def _whole_symbols(self) -> set[sp.Symbol]:
+        whole = (value for _, value, rule in self.args[1] if rule.name == "a positive whole number")
+        return {symbol for value in whole for symbol in value.free_symbols}
 
     def _written_out(self) -> sp.Expr:
-        whole = (value for _, value, rule in self.args[1] if rule.name == "a positive whole number")
-        if any(value.free_symbols for value in whole):
+        if self._whole_symbols():
             return self
         body = self.body.doit()
         return Formula(body, self.args[1]) if body.has(Summation) else body

@@ -10,7 +10,7 @@ import sympy as sp
 from symtake.algebra.evaluation import NotRationalError, compiled
 from symtake.algebra.latex import Typeset
 from symtake.algebra.numbers import to_sympy
-from symtake.errors import InputError, brief
+from symtake.errors import InputError, UnsupportedError, brief
 from symtake.limits import timed
 
 
@@ -43,7 +43,12 @@ class ExactNode(Typeset, sp.Expr):  # type: ignore[misc]
 
     def _eval_evalf(self, prec: int) -> sp.Expr | None:
         # With symbols left, floats put in now would cancel later.
-        return self.doit()._evalf(prec) if self.is_number else None
+        return self.doit()._evalf(prec) if self.is_number else self
+
+    def _eval_nseries(self, x: sp.Symbol, n: int, logx: Any, cdir: int = 0) -> sp.Expr:
+        if (value := self.doit()).has(ExactNode):
+            raise UnsupportedError("a series needs a number for the target; give one with subs")
+        return value._eval_nseries(x, n, logx, cdir)
 
     def _eval_simplify(self, **options: Any) -> sp.Expr:
         return self.doit()

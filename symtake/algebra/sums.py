@@ -3,6 +3,7 @@
 SymPy's `Sum` tries summation algorithms and extrapolation, which go wrong on sums of binomials.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
@@ -15,7 +16,7 @@ from sympy.printing.pretty.stringpict import prettyForm
 from symtake.algebra.evaluation import Point, Program, as_integer, compiled, indices
 from symtake.algebra.latex import JournalPrinter
 from symtake.algebra.nodes import ExactNode
-from symtake.errors import InputError, brief
+from symtake.errors import InputError, UnsupportedError, brief
 from symtake.limits import timed, track
 
 
@@ -53,12 +54,18 @@ class Summation(ExactNode):
             return self._renamed(fresh)._subs(old, new) if self.has_free(old) else self
         return None
 
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        if any(symbol in value.free_symbols for value in self.parameters):
+            raise UnsupportedError(f"{symbol} is a whole number here; take a difference with subs")
+        term = self.term.diff(symbol) if symbol in self.free_symbols else sp.S.Zero
+        return term if term == 0 else self.func(term, *self.args[1:])
+
     def _renamed(self, names: dict[sp.Symbol, sp.Symbol]) -> "Summation":
         raise NotImplementedError
 
     def _legible(self) -> "Summation":
         """The same sum with plain letters for indices, none of which a free symbol has."""
-        taken = {symbol.name for symbol in self.free_symbols}
+        taken = {re.sub(r"[_{}]", "", symbol.name) for symbol in self.free_symbols}  # s_1 is s1
         names = {}
         for index in self.bound_symbols:
             spare = (letter + index.name[1:] for letter in index.name[0] + "jlmtuvw")

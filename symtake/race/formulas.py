@@ -13,6 +13,7 @@ import sympy as sp
 
 from symtake.algebra.counting import Binomial, Multinomial, Power
 from symtake.algebra.formula import Formula, condition
+from symtake.algebra.numbers import power, to_flint, to_sympy
 from symtake.algebra.sums import ConstrainedSum, FiniteSum
 from symtake.errors import InputError, brief
 from symtake.limits import require
@@ -105,7 +106,8 @@ def passage_formula(steps: Steps, n: Any, k: Any, form: str) -> sp.Expr:
     """The chance that a player first reaches n on move k."""
     scale, count, conditions = _passage(steps, n, k, form)
     move = condition("the move", k, "a positive whole number")
-    return Formula(count / scale**k, [*conditions, move])
+    total = to_sympy(power(to_flint(scale), k)) if isinstance(k, int) else scale**k
+    return Formula(count / total, [*conditions, move])
 
 
 def chance_formula(steps: Steps, n: Any, player: int, form: str) -> sp.Expr:

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Rational as R
 from sympy.abc import a, b, c, i, k, n, p
 
-from symtake import InputError, Race, to_latex
+from symtake import InputError, LimitError, Race, UnsupportedError, to_latex
 from tests.brute import paper_recurrence, random_law
 
 COIN = Race([1, 2])
@@ -105,3 +105,39 @@ def test_latex():
     theorem_7 = to_latex(Race({1: p1, 2: p2, 3: p3}).p(n))
     assert r"s_{1} + 2 s_{2} + 3 s_{3} = n \\ s_{1} + s_{2} + s_{3} = k}}" in theorem_7
     assert r"\binom{k}{s_{1}, s_{2}, s_{3}} p_{1}^{s_{1}}" in theorem_7
+
+
+@pytest.mark.parametrize("form", ["simplest", "multinomial"])
+@pytest.mark.parametrize("order", [1, 2])
+@pytest.mark.parametrize("chance", [0, R(1, 3), 1])
+def test_derivatives_in_a_chance(form, order, chance):
+    race = Race({1: p, 3: 1 - p})
+    expected = race.p(5).diff(p, order).subs(p, chance)
+    slope = race.p(n, form=form).diff(p, order)
+    assert slope.subs(p, chance).subs(n, 5).doit() == expected
+    assert slope.subs(n, 5).doit().subs(p, chance) == expected
+    assert sp.lambdify((n, p), slope)(5, float(chance)) == float(expected)
+
+
+def test_calculus_at_a_given_target():
+    formula = Race({1: p, 2: 1 - p}).p(n)
+    assert formula.subs(n, 3).series(p, 0, 4) == p**2 + sp.O(p**4)
+    assert sp.integrate(formula.subs(n, 3), (p, 0, 1)).doit() == R(2, 15)
+    assert formula.evalf(subs={n: 3}).free_symbols == {p}
+    assert formula.subs({n: 3, p: sp.Float("0.3", 5)}).doit() == R(819, 10000)
+
+
+def test_refusals():
+    with pytest.raises(UnsupportedError, match="whole number"):
+        COIN.p(n).diff(n)
+    with pytest.raises(InputError):
+        COIN.p(n).subs(n, True)
+    with pytest.raises(LimitError):
+        COIN.r(n, k).subs(k, 10**12)
+    with pytest.raises(LimitError):
+        COIN.r(n, 10**12)
+
+
+def test_an_index_never_looks_like_a_chance():
+    text = to_latex(Race({1: sp.Symbol("s_1"), 2: p2, 3: p3}).p(n))
+    assert "s_{1}^{j_{1}}" in text
