@@ -13,24 +13,45 @@ from symtake.limits import allow
 
 if TYPE_CHECKING:
     from symtake.algebra.latex import to_latex
+    from symtake.impartial.game import Game
+    from symtake.impartial.minimax import minimax
+    from symtake.impartial.nim import MergeNim, Nim, Wythoff
+    from symtake.impartial.octal import GrundysGame, Octal
+    from symtake.impartial.subtraction import Subtraction
+    from symtake.impartial.takeaway import TakeAway
     from symtake.race.game import Race
     from symtake.race.steps import Steps
 
 __version__ = "0.1.0"
 __all__ = [
+    "Game",
+    "GrundysGame",
     "InputError",
     "LimitError",
+    "MergeNim",
+    "Nim",
+    "Octal",
     "Race",
     "Steps",
+    "Subtraction",
     "SymtakeError",
+    "TakeAway",
     "UnsupportedError",
+    "Wythoff",
     "allow",
+    "minimax",
     "to_latex",
 ]
 
 # Loaded on first use, so that the command line starts without SymPy.
 _MODULES = {
     "algebra.latex": ["to_latex"],
+    "impartial.game": ["Game"],
+    "impartial.minimax": ["minimax"],
+    "impartial.nim": ["MergeNim", "Nim", "Wythoff"],
+    "impartial.octal": ["GrundysGame", "Octal"],
+    "impartial.subtraction": ["Subtraction"],
+    "impartial.takeaway": ["TakeAway"],
     "race.game": ["Race"],
     "race.steps": ["Steps"],
 }

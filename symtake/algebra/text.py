@@ -7,7 +7,7 @@ from symtake.algebra.parser import expression, tidy
 from symtake.errors import InputError, brief
 from symtake.limits import require
 
-_KEY = re.compile(r"(?:^|(?<=[,;\s]))([-+]?[\w^]+)\s*(?::|->|→)")
+_KEY = re.compile(r"(?:^|(?<=[,;\s]))([-+]?[\w^]+)\s*:")
 
 
 def unwrapped(text: str) -> str:

@@ -15,6 +15,7 @@ class Format(StrEnum):
     json = "json"
     latex = "latex"
     csv = "csv"
+    dot = "dot"
 
 
 FormatOption = Annotated[

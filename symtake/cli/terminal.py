@@ -15,6 +15,7 @@ from symtake.algebra.parser import expression
 from symtake.algebra.report import Report
 from symtake.errors import InputError, brief
 from symtake.export.files import write_whole
+from symtake.export.graphs import as_dot, graph_report
 from symtake.export.render import RENDERERS
 
 
@@ -63,11 +64,16 @@ def _abridged(text: str) -> str:
     return text + "\nA file or a pipe gets every digit.\n" * bool(cuts)
 
 
-def deliver(report: Report, format: str | None, output: Path | None) -> None:
-    """Print a report, or write it to a file."""
-    suffixes = {".json": "json", ".csv": "csv", ".tex": "latex"}
+def deliver(result: Any, format: str | None, output: Path | None) -> None:
+    """Print a report or a graph, or write it to a file."""
+    suffixes = {".json": "json", ".csv": "csv", ".tex": "latex", ".dot": "dot"}
     format = format or suffixes.get(output.suffix.lower() if output else "", "text")
-    text = RENDERERS[format](report)
+    if isinstance(result, Report):
+        if format == "dot":
+            raise InputError("only a tree or a graph has a DOT form")
+        text = RENDERERS[format](result)
+    else:
+        text = as_dot(result) if format == "dot" else RENDERERS[format](graph_report(result))
     if output:
         write_whole(output, text.encode())
     else:

@@ -1,0 +1,92 @@
+"""A game in the terminal."""
+
+import re
+from itertools import count, islice
+from typing import Any
+
+from symtake.algebra.text import integer, quantities
+from symtake.errors import InputError, LimitError
+from symtake.impartial.game import Impartial
+from symtake.impartial.summary import solution_report
+from symtake.impartial.takeaway import Turn
+
+_HELP = (
+    'Type "take 2", "take 2 from 5", or the heaps to leave, as in "leave 2 2". '
+    'Also: "moves", "why", "quit".'
+)
+
+
+def _heaps(position: Any) -> list[int]:
+    return [heap for heap in (position[:1] if isinstance(position, Turn) else position) if heap]
+
+
+def _chosen(game: Impartial, position: Any, line: str) -> Any:
+    """The option that a line names. Bare numbers are a take from a lone heap, or what to leave."""
+    heaps = _heaps(position)
+    taking = re.fullmatch(r"take\s*(.+?)(?:\s*from\s*(.+))?", line)
+    if taking:
+        take = integer(taking[1], "a take", 1)
+        if not taking[2] and len(set(heaps)) > 1:
+            raise InputError(f'say which heap, as in "take {take} from {heaps[0]}"')
+        heap = integer(taking[2], "a heap") if taking[2] else heaps[0]
+        if heap not in heaps:
+            raise InputError(f"there is no heap of {heap}")
+        heaps[heaps.index(heap)] -= take
+    elif len(heaps) == 1 and line.isdecimal():
+        heaps = [heaps[0] - integer(line, "a take", 1)]
+    elif re.match(r"leave|[0-9(\[{]", line):
+        heaps = quantities(line.removeprefix("leave"), "a heap")
+    else:
+        raise InputError(_HELP)
+    left = sorted(filter(None, heaps), reverse=True)
+    for option in game.options(position):
+        if _heaps(option) == left:
+            return option
+    raise InputError('that is not a legal move; "moves" lists them')
+
+
+def _ask(game: Impartial, position: Any) -> Any:
+    """The person's move, or None if they leave."""
+    while True:
+        try:
+            line = input(f"{game.label(position)}. Your move: ").strip().lower()
+        except EOFError:
+            print()
+            return None
+        except UnicodeDecodeError:
+            line = ""
+        try:
+            if line in ("quit", "q", "exit"):
+                return None
+            if line in ("why", "hint", "explain", "?"):
+                print(solution_report(game, position).blocks[1])
+            elif line == "moves":
+                shown = sorted(set(islice(game.moves(position), 41)))
+                print("Leave " + "; ".join(map(game.label, shown)) + "; ..." * (len(shown) > 40))
+            else:
+                return _chosen(game, position, line)
+        except (InputError, LimitError) as error:
+            print(error)
+
+
+def run_game(game: Impartial, start: Any, person: int | None, explain: bool) -> None:
+    """Play to the end. The person moves first (0), second (1), or not at all (None)."""
+    position = game.position(start)
+    game.outcome(position)  # refuse a game that is too large before it begins
+    names = ["You" if side == person else "The machine" for side in (0, 1)]
+    names = ["Player 1", "Player 2"] if person is None else names
+    print(f"{game!r}. {game.ending}" + ("" if person is None else f"\n{_HELP}"))
+    for turn in count():
+        side = turn % 2
+        if (move := game.best_move(position)) is None:
+            winner = side if game.misere else 1 - side
+            print(f"No move is left. {names[winner]} win{'s' * (winner != person)}.")
+            return
+        if explain:
+            print(solution_report(game, position).blocks[1])
+        if side != person:
+            print(f"{game.label(position)}. {names[side]} leaves {game.label(move)}.")
+        elif (move := _ask(game, position)) is None:
+            print("The game is left unfinished.")
+            return
+        position = move

@@ -1,0 +1,59 @@
+"""Games played on heaps of stones."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from symtake.algebra.numbers import every_digit, listed, whole
+from symtake.impartial.game import Impartial
+from symtake.limits import require
+
+Heaps = tuple[int, ...]
+
+
+def arranged(heaps: Iterable[int]) -> Heaps:
+    """Heaps in standard form: the largest first, and none empty."""
+    return tuple(sorted(filter(None, heaps), reverse=True))
+
+
+def each_heap(position: Heaps) -> Iterator[tuple[int, Heaps]]:
+    """Each different heap, with the others."""
+    for index, heap in enumerate(position):
+        if not index or heap != position[index - 1]:
+            yield heap, position[:index] + position[index + 1 :]
+
+
+@dataclass(frozen=True, repr=False)
+class HeapGame(Impartial):
+    """A game whose positions are heaps. With `keep_last`, the table may never be left empty."""
+
+    keep_last: bool = field(default=False, kw_only=True)
+
+    @property
+    def ending(self) -> str:
+        stone = (
+            "The last stone may not be taken. "
+            if self.keep_last
+            else "The last stone may be taken. "
+        )
+        return stone + super().ending
+
+    def position(self, given: Any) -> Any:
+        heaps = listed(given, "the heaps") if isinstance(given, Iterable) else [given]
+        return arranged(whole(heap, "a heap", 0) for heap in heaps)
+
+    def label(self, position: Any) -> str:
+        return " ".join(map(every_digit, position)) or "0"
+
+    def _plays(self, position: Any) -> Iterable[Any]:
+        """The options, with no regard to `keep_last`."""
+        raise NotImplementedError
+
+    def _legal(self, positions: Iterable[Any]) -> Iterable[Any]:
+        return filter(None, positions) if self.keep_last else positions
+
+    def moves(self, position: Any) -> Iterable[Any]:
+        return self._legal(self._plays(position))
+
+    def _require_searchable(self, position: Any) -> None:
+        require("positions", sum(position), "this search, at the least,")

@@ -1,0 +1,97 @@
+"""The one loop that computes Grundy values. It runs on lists, or compiled on arrays.
+
+It uses the sparse space of Berlekamp, Conway and Guy. Under a mask, a value is *common* if it has
+an odd number of the mask's bits, and otherwise *rare*; with `parity`, heaps of one parity swap the
+two. Two common parts make a rare value. So once the few splits with a rare part are marked, the
+least unmarked common value is the mex unless a rare value below it is missing, and the other splits
+are scanned only until none is. This is exact for any mask, and fast for a good one.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+
+def extend(
+    values: Any,
+    start: int,
+    stop: int,
+    none: Any,
+    one: Any,
+    two: Any,
+    unequal: int,
+    stuck: int,
+    odd: Any,
+    parity: int,
+    rare: Any,
+    rares: int,
+    seen: Any,
+) -> tuple[int, int]:
+    """Fill in values[start:stop]. Return where it ended, and the new number of rare heaps.
+
+    `none` flags each heap that may be taken whole, and `stuck` is the value where there is no
+    move. `odd` tells, for each value that may occur, if it has an odd number of the mask's bits; a
+    larger value ends the run early. `seen[v] == n` records that heap n has an option of value v.
+    """
+    size = len(odd)
+    shift = two[0] if len(two) else 0
+    for n in range(start, stop):
+        moved = n < len(none) and none[n] != 0
+        if moved:
+            seen[stuck] = n
+        for take in one:
+            if take >= n:
+                break
+            moved = True
+            seen[values[n - take]] = n
+        for take in two:
+            stones = n - take
+            for index in range(rares):
+                part = rare[index]
+                if part >= stones:
+                    break
+                if not (unequal and 2 * part == stones):
+                    seen[values[part] ^ values[stones - part]] = n
+
+        common = 1 ^ (parity & (n - shift))
+        bound = missing = 0
+        while bound < size and (seen[bound] == n or (len(two) and odd[bound] != common)):
+            if seen[bound] != n:
+                missing += 1
+            bound += 1
+        part = 1
+        while missing and 2 * part + unequal <= n - shift:
+            for take in two:
+                if 2 * part + unequal <= n - take:
+                    value = values[part] ^ values[n - take - part]
+                    if seen[value] != n:
+                        seen[value] = n
+                        if value < bound:
+                            missing -= 1
+            part += 1
+        if missing:
+            bound = 0
+            while seen[bound] == n:
+                bound += 1
+        elif bound == size:
+            return n, rares
+
+        values[n] = bound if moved or len(two) else stuck
+        if len(two) and n and odd[bound] != common:
+            rare[rares] = n
+            rares += 1
+    return stop, rares
+
+
+@cache
+def compiled() -> Callable[..., tuple[int, int]] | None:
+    """The same loop as machine code, if numba is installed."""
+    try:
+        from numba import njit
+    except ImportError:
+        return None
+    try:
+        loop: Callable[..., tuple[int, int]] = njit(cache=True, nogil=True)(extend)
+    except RuntimeError:  # there is nowhere to keep the cache
+        loop = njit(nogil=True)(extend)
+    return loop

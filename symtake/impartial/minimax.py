@@ -1,0 +1,84 @@
+"""Min-max values on any tree."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite
+from numbers import Real
+from typing import Any
+
+import networkx as nx
+import sympy as sp
+
+from symtake.errors import InputError, brief
+
+
+def minimax(tree: nx.DiGraph[Any]) -> nx.DiGraph[Any]:
+    """A copy of a tree, labelled from the `value` of its leaves, with the maximiser at the root.
+
+    Every node gets a `value`, a `depth` and a `player` (1 maximises, 2 minimises). An edge is
+    `optimal` if it leads to a node of the same value. Payoffs are real numbers of any type.
+
+    >>> tree = nx.DiGraph([("r", "a"), ("r", "b"), ("a", "c"), ("a", "d")])
+    >>> nx.set_node_attributes(tree, {"b": 1, "c": 5, "d": sp.sqrt(2)}, "value")
+    >>> minimax(tree).nodes["r"]["value"]
+    sqrt(2)
+    """
+    directed = isinstance(tree, nx.DiGraph) and not tree.is_multigraph()
+    if not (directed and len(tree) and nx.is_arborescence(tree)):
+        raise InputError("minimax needs a DiGraph that is a tree, with edges leading from its root")
+    for node, data in tree.nodes(data=True):
+        if not tree.succ[node] and not _is_payoff(value := data.get("value")):
+            raise InputError(f"the leaf {brief(node)} needs a real 'value', not {brief(value)}")
+    copy = tree.copy()
+    label(copy, next(node for node in tree if not tree.pred[node]))
+    return copy
+
+
+def label(tree: nx.DiGraph[Any], root: Any) -> None:
+    """Label a tree in place."""
+    for depth, layer in reversed(list(enumerate(nx.bfs_layers(tree, [root])))):
+        sign = -1 if depth % 2 else 1
+        for node in layer:
+            tree.nodes[node].update(depth=depth, player=1 + depth % 2)
+            if edges := tree.succ[node]:
+                best, *others = values = [tree.nodes[child]["value"] for child in edges]
+                for value in others:
+                    best = value if sign * _compare(value, best) > 0 else best
+                tree.nodes[node]["value"] = best
+                for edge, value in zip(edges.values(), values, strict=True):
+                    edge["optimal"] = _compare(value, best) == 0
+
+
+def _is_payoff(value: Any) -> bool:
+    if isinstance(value, sp.Basic):
+        return bool(value.is_number and value.is_extended_real)
+    if isinstance(value, Decimal):
+        return not value.is_nan()
+    return isinstance(value, Real) and value == value
+
+
+def _exact(value: Any) -> sp.Expr:
+    """Any payoff at its exact value: SymPy would round a comparison with a float."""
+    if isinstance(value, sp.Expr):
+        return sp.Rational(value) if value.is_Float else value
+    if hasattr(value, "denominator"):
+        return sp.Rational(int(value.numerator), int(value.denominator))
+    if not isfinite(value):
+        return sp.oo if value > 0 else -sp.oo
+    return sp.Rational(Fraction(value if isinstance(value, Decimal) else float(value)))
+
+
+def _compare(left: Any, right: Any) -> int:
+    """The sign of left - right."""
+    if type(left) is not type(right) or isinstance(left, sp.Basic):
+        left, right = _exact(left), _exact(right)
+    if left == right:
+        return 0
+    try:
+        return 1 if left > right else -1 if left < right else 0
+    except TypeError:
+        if sp.simplify(left - right) == 0:
+            return 0
+        raise InputError(f"cannot tell which is larger, {brief(left)} or {brief(right)}") from None

@@ -1,0 +1,133 @@
+"""A proved period of the Grundy values, and the closed forms that follow from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symtake.algebra.latex import JournalPrinter, Typeset
+from symtake.algebra.numbers import whole
+from symtake.errors import InputError, brief
+from symtake.impartial.checker import confirms
+from symtake.impartial.rule import Rule
+from symtake.limits import track
+
+_MOST_CASES = 200  # a longer formula looks its value up in a table
+
+
+class Entry(Typeset, sp.Function):  # type: ignore[misc]
+    """Entry(table, i) is table[i], for a table too long to spell out as cases."""
+
+    nargs = 2
+    is_open = False
+
+    @classmethod
+    def eval(cls, table: sp.Tuple, index: sp.Expr) -> sp.Expr | None:
+        if not index.is_Number:
+            return None
+        if not (index.is_Integer and 0 <= index < len(table)):
+            raise InputError(f"a heap must be a natural number, not {brief(index)}")
+        return table[int(index)]
+
+    @staticmethod
+    def _imp_(table: Sequence[int], index: Any) -> Any:
+        return np.asarray(table)[np.asarray(index, int)]
+
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
+        return Entry(self.args[0], self.args[1]._subs(old, new))
+
+    def _eval_evalf(self, prec: int) -> None:
+        return None
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"Entry(<{len(self.args[0])} values>, {printer._print(self.args[1])})"
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        return (
+            rf"\operatorname{{table}}_{{{len(self.args[0])}}}\left[{printer(self.args[1])}\right]"
+        )
+
+
+@dataclass(frozen=True)
+class Period(Typeset):
+    """The Grundy values of single heaps repeat with `period` from the heap `preperiod` on.
+
+    Both are the least possible. `values` has those of the heaps below preperiod + period.
+
+    >>> from symtake import Subtraction
+    >>> found = Subtraction([1, 3, 4]).period()
+    >>> found, found.values, found.check()
+    (Period(preperiod=0, period=7), (0, 1, 0, 1, 2, 3, 2), True)
+    """
+
+    preperiod: int
+    period: int
+    values: tuple[int, ...] = field(repr=False)
+    rule: Rule = field(repr=False)
+
+    def check(self) -> bool:
+        """Recompute the claim, by code that is separate from the search."""
+        return confirms(self.rule, self.values, self.preperiod, self.period)
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        return rf"G(n + {self.period}) = G(n) \quad \text{{for }} n \ge {self.preperiod}"
+
+    def _in_cycle(self, heap: int) -> int:
+        return self.values[self.preperiod + (heap - self.preperiod) % self.period]
+
+    def value(self, heap: int) -> int:
+        """The Grundy value of one heap."""
+        heap = whole(heap, "a heap", 0)
+        return self.values[heap] if heap < self.preperiod else self._in_cycle(heap)
+
+    @property
+    def exceptions(self) -> list[int]:
+        """The heaps whose value is not the one that the cycle would give them."""
+        return [heap for heap in range(self.preperiod) if self.values[heap] != self._in_cycle(heap)]
+
+    def _looked_up(self, n: sp.Expr) -> sp.Expr:
+        wrapped = self.preperiod + sp.Mod(n - self.preperiod, self.period)
+        return Entry(sp.Tuple(*map(sp.Integer, self.values)), sp.Min(n, wrapped))
+
+    def formula(self, n: sp.Expr) -> sp.Expr:
+        """The Grundy value of a heap of n stones."""
+        exceptions, residue = self.exceptions, sp.Mod(n, self.period)
+        cycle = [self._in_cycle(r) for r in range(self.period)]
+        counting = cycle == list(range(self.period))
+        if len(exceptions) + (0 if counting else self.period) > _MOST_CASES:
+            return self._looked_up(n)
+        cases = [
+            (value, _among(n, [heap for heap in exceptions if self.values[heap] == value]))
+            for value in sorted({self.values[heap] for heap in exceptions})
+        ]
+        if counting:
+            return sp.Piecewise(*cases, (residue, True))
+        *others, last = sorted(set(cycle))
+        cases += [(v, _among(residue, [r for r, w in enumerate(cycle) if w == v])) for v in others]
+        return sp.Piecewise(*cases, (last, True))
+
+    def zeros(self, n: sp.Expr) -> Any:
+        """The condition that a heap of n stones has the value 0."""
+        residues = [r for r in range(self.period) if self._in_cycle(r) == 0]
+        extra = [heap for heap in self.exceptions if self.values[heap] == 0]
+        absent = [heap for heap in self.exceptions if self._in_cycle(heap) == 0]
+        if len(residues) + len(extra) + len(absent) > _MOST_CASES:
+            return sp.Eq(self._looked_up(n), 0, evaluate=False)
+        regular = sp.And(_among(sp.Mod(n, self.period), residues), *(sp.Ne(n, h) for h in absent))
+        return sp.Or(regular, _among(n, extra))
+
+    def generating_function(self, z: sp.Expr) -> sp.Expr:
+        """The sum of G(n) z**n."""
+
+        def part(heaps: range) -> sp.Expr:
+            tracked = track(heaps, "writing out a polynomial", len(heaps), even=True)
+            return sp.Add(*(self.values[heap] * z**heap for heap in tracked))
+
+        cycle = part(range(self.preperiod, len(self.values)))
+        return part(range(self.preperiod)) + cycle / (1 - z**self.period)
+
+
+def _among(value: sp.Expr, members: Sequence[int]) -> Any:
+    return sp.Or(*(sp.Eq(value, member) for member in members))

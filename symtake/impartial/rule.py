@@ -1,0 +1,84 @@
+"""Rules that act on one heap at a time: take some stones, and perhaps split what is left."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from symtake.errors import InputError, brief
+from symtake.limits import require, track
+
+
+@dataclass(frozen=True)
+class Where:
+    """The positive integers that pass a test."""
+
+    test: Callable[[int], Any]
+    _found: list[tuple[int, list[int]]] = field(default_factory=lambda: [(0, [])], compare=False)
+
+    def __contains__(self, size: int) -> bool:
+        answer = self.test(size)
+        if answer is None:
+            raise InputError(f"the predicate gave None for {brief(size)}, not True or False")
+        return bool(answer)
+
+    def known_to(self, most: int) -> list[int]:
+        tested, members = self._found[0]
+        if most > tested:
+            require("heaps", most, "a game with no known period")
+            sizes = track(range(tested + 1, most + 1), "testing the takes", most - tested)
+            members = members + [size for size in sizes if size in self]
+            self._found[0] = most, members
+        return members
+
+
+Takes = tuple[int, ...] | range | Where
+
+
+def standard(takes: Iterable[int]) -> tuple[int, ...] | range:
+    """A finite set of takes, as a range if it is 1 to k."""
+    ordered = tuple(sorted(set(takes)))
+    return range(1, len(ordered) + 1) if ordered and ordered[-1] == len(ordered) else ordered
+
+
+def at_most(takes: Takes, most: int) -> Sequence[int]:
+    """The takes of at most so many stones, ascending."""
+    if isinstance(takes, range):
+        return range(takes.start, min(takes.stop, most + 1))
+    members = takes.known_to(most) if isinstance(takes, Where) else takes
+    return members[: bisect_right(members, most)]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The takes that may leave no heap, one heap, or two, and whether those two must differ."""
+
+    none: Takes = ()
+    one: Takes = ()
+    two: tuple[int, ...] = ()
+    unequal: bool = False
+
+    @property
+    def reach(self) -> int | None:
+        """The largest take, if a theorem can prove a period from it."""
+        if isinstance(self.none, Where) or isinstance(self.one, Where) or self.unequal:
+            return None
+        return max((takes[-1] for takes in (self.none, self.one, self.two) if takes), default=0)
+
+    def unsplit(self, heap: int) -> Iterator[tuple[int, ...]]:
+        """What a move that does not split can leave of a heap."""
+        if heap in self.none:
+            yield ()
+        for take in at_most(self.one, heap - 1):
+            yield (heap - take,)
+
+    def smaller_parts(self, stones: int) -> range:
+        """The sizes that the smaller part can have when some stones are split."""
+        return range(1, (stones - self.unequal) // 2 + 1)
+
+    def leaves(self, heap: int) -> Iterator[tuple[int, ...]]:
+        """What a move can leave of a heap."""
+        yield from self.unsplit(heap)
+        for take in self.two:
+            for part in self.smaller_parts(heap - take):
+                yield heap - take - part, part

@@ -1,0 +1,71 @@
+"""A game's answers, laid out for reading. Each says how the game ends and whose value it gives."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import sympy as sp
+
+from symtake.algebra.report import Equation, Report
+from symtake.errors import LimitError, UnsupportedError
+from symtake.impartial.breaking import TakeAndBreak
+from symtake.impartial.game import Impartial
+from symtake.impartial.nim import Nim
+from symtake.limits import allow, limit, timed
+
+_SHOWN = 1000  # winning moves
+
+
+def _rules(game: Impartial) -> tuple[str, dict[str, Any]]:
+    return f"{game!r}. {game.ending}", {"game": repr(game), "ending": game.ending}
+
+
+def solution_report(game: Impartial, given: Any) -> Report:
+    """Who wins from a position, and how."""
+    position, (rules, data) = game.position(given), _rules(game)
+    with timed():
+        outcome = game.outcome(position)
+        winning = sorted(set(islice(game._winning(position), _SHOWN)))
+        complete = next(islice(game._winning(position), _SHOWN, None), None) is None
+    verb = "wins" if outcome == "N" else "loses"
+    lines = [f"From {game.label(position)}, the player to move {verb} (outcome {outcome})."]
+    if winning:
+        heading = "Winning moves" if complete else "Some of the winning moves"
+        lines.append(f"{heading}: leave {'; or '.join(map(game.label, winning))}.")
+    value = None
+    if not game.misere:
+        with suppress(LimitError), allow(seconds=min(2, limit("seconds"))):  # it is an extra
+            value = game.grundy(position)
+            lines.append(f"Grundy value: {_xor_sum(game, position)}{value}.")
+    data |= {"position": position, "outcome": outcome, "outcome_for": "the player to move"}
+    data |= {"winning_moves": winning, "all_winning_moves": complete, "grundy": value}
+    return Report([rules, "\n".join(lines)], data)
+
+
+def _xor_sum(game: Impartial, position: Any) -> str:
+    if not isinstance(game, Nim | TakeAndBreak) or game.keep_last or len(position) < 2:
+        return ""
+    return " xor ".join(map(str, game.grundy_values(position))) + " = "
+
+
+def period_report(game: Impartial) -> Report:
+    """The period of a game's single heaps, and the losing heaps."""
+    if not isinstance(game, TakeAndBreak):
+        raise UnsupportedError(f"{game!r} has no period; subtraction and octal games have")
+    (rules, data), n = _rules(game), sp.Symbol("n")
+    blocks: list[Any] = [rules]
+    if not game.misere:
+        found = game.period()
+        cycle = found.values[found.preperiod :]
+        blocks += [
+            f"Proved: the Grundy values of single heaps have period {found.period} "
+            f"from heap {found.preperiod} on.",
+            f"The cycle: {' '.join(map(str, cycle[:200]))}{' ...' * (len(cycle) > 200)}",
+        ]
+        data |= {"preperiod": found.preperiod, "period": found.period, "values": found.values}
+    condition = game.losing_condition(n)
+    blocks += [
+        "On one heap of n stones, the player to move loses exactly when",
+        Equation(condition),
+    ]
+    return Report(blocks, data | {"losing_condition": condition})

@@ -1,0 +1,221 @@
+import pickle
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, combinations_with_replacement, count, product
+from math import isqrt
+
+import pytest
+
+import symtake as st
+from tests.brute import PUBLISHED
+
+ENDINGS = [{"misere": m, "keep_last": k} for m, k in product([False, True], repeat=2)]
+
+
+def is_square(size):
+    return isqrt(size) ** 2 == size
+
+
+def by_heap(leaves):
+    return lambda heaps: [
+        heaps[:i] + tuple(parts) + heaps[i + 1 :]
+        for i, h in enumerate(heaps)
+        for parts in leaves(h)
+    ]
+
+
+def taking(allowed):
+    return by_heap(lambda heap: [[heap - t] for t in range(1, heap + 1) if allowed(t)])
+
+
+def octal(code):
+    def leaves(heap):
+        for take, digit in enumerate(map(int, code.replace(".", ""))):
+            left = heap - take
+            yield from [[]] * (digit & 1 and left == 0) + [[left]] * bool(digit & 2 and left > 0)
+            yield from ([a, left - a] for a in range(1, left) if digit & 4)
+
+    return by_heap(leaves)
+
+
+def merging(heaps):
+    pairs = combinations(range(len(heaps)), 2)
+    merged = [
+        (heaps[i] + heaps[j], *(h for k, h in enumerate(heaps) if k not in (i, j)))
+        for i, j in pairs
+    ]
+    return taking(bool)(heaps) + merged
+
+
+def wythoff(heaps):
+    a, b = (*heaps, 0, 0)[:2]
+    return taking(bool)(heaps) + [(a - t, b - t) for t in range(1, b + 1)]
+
+
+def small(heaps, most):
+    return list(combinations_with_replacement(range(most + 1), heaps))
+
+
+GAMES = {
+    "nim": (st.Nim, taking(bool), small(4, 4)),
+    "merge": (st.MergeNim, merging, small(4, 3)),
+    "wythoff": (st.Wythoff, wythoff, small(2, 22)),
+    "grundy": (
+        st.GrundysGame,
+        by_heap(lambda h: [[a, h - a] for a in range(1, h) if 2 * a != h]),
+        small(2, 11),
+    ),
+    "squares": (lambda **e: st.Subtraction.where(is_square, **e), taking(is_square), small(2, 20)),
+}
+for takes in [(1,), (1, 2), (1, 2, 3), (2,), (2, 5, 7), (1, 4, 10)]:
+    positions = small(2, 9) + small(1, 150)
+    GAMES[str(takes)] = (
+        lambda t=takes, **e: st.Subtraction(t, **e),
+        taking(takes.__contains__),
+        positions,
+    )
+for code in ["0.77", "0.137", "4.0", "4.3", "0.04", "0.123", "0.6", "0.0", "0.1", "0.02"]:
+    GAMES[code] = (lambda c=code, **e: st.Octal(c, **e), octal(code), small(2, 8) + small(1, 16))
+
+
+def agree(game, options, positions, misere):
+    loses = cache(lambda p: not any(map(loses, options(p))) if options(p) else not misere)
+    grundy = cache(lambda p: next(k for k in count() if k not in set(map(grundy, options(p)))))
+    for position in positions:
+        winning = [option for option in options(position) if loses(option)]
+        assert game.options(position) == options(position)
+        assert game.outcome(position) == "NP"[loses(position)]
+        assert game.winning_moves(position) == winning
+        assert game.best_move(position) in (winning or options(position) or [None])
+        assert misere or game.grundy(position) == grundy(position)
+
+
+@pytest.mark.parametrize("ending", ENDINGS, ids=str)
+@pytest.mark.parametrize("name", GAMES)
+def test_theory_against_plain_search(name, ending):
+    make, rule, positions = GAMES[name]
+
+    def tidy(heaps):
+        return tuple(sorted(filter(None, heaps), reverse=True))
+
+    @cache
+    def options(heaps):
+        return sorted(
+            {tidy(option) for option in rule(heaps) if any(option) or not ending["keep_last"]}
+        )
+
+    agree(make(**ending), options, map(tidy, positions), ending["misere"])
+
+
+@pytest.mark.parametrize("ending", ENDINGS, ids=str)
+@pytest.mark.parametrize("factor", [1, 2, 3, Fraction(3, 2), Fraction(7, 2)])
+def test_schwenk_against_plain_search(factor, ending):
+    @cache
+    def options(position):
+        heap, most = position
+        takes = range(1, min(most, heap - ending["keep_last"]) + 1)
+        return sorted((heap - t, min(heap - t, int(factor * t))) for t in takes)
+
+    positions = [(heap, most) for heap in range(36) for most in range(heap + 1)]
+    agree(st.TakeAway(factor, **ending), options, positions, ending["misere"])
+
+
+@pytest.mark.parametrize("code", ["4.0", "0.77", "0.4"])
+def test_winning_splits_beyond_the_period(code):
+    game = st.Octal(code)
+    game.period()
+    for heap in range(300, 310):
+        assert game.winning_moves(heap) == [p for p in game.options(heap) if game.grundy(p) == 0]
+
+
+def test_published_values():
+    for game, key in [(st.GrundysGame(), "seq-grundy"), (st.Octal("Dawson's chess"), "seq-0.137")]:
+        terms = PUBLISHED[key]["terms"]
+        assert game.grundy_values(range(len(terms))) == terms
+    squares = st.Subtraction.where(is_square)
+    assert [n for n in range(341) if squares.outcome(n) == "P"] == PUBLISHED["square-P"]
+    table = [(a, total - a) for total in range(13) for a in range(total + 1)]
+    assert st.Wythoff().grundy_values(table) == PUBLISHED["wythoff-table"]
+    schwenk = st.TakeAway(3)
+    assert [n for n in range(1, 47_916) if schwenk.outcome(n) == "P"] == PUBLISHED["schwenk-3"]
+
+
+def test_take_one_or_two():
+    game = st.Subtraction([1, 2])
+    moves = [game.winning_moves(n) for n in (4, 6, 7, 8)]
+    assert moves == [[(3,)], [], [(6,)], [(6,)]]
+    assert game.outcome((4, 1)) == "P"
+
+
+def test_merging_matters():
+    merge, plain = st.MergeNim(keep_last=True), st.Nim(keep_last=True)
+    assert merge.options((2, 2)) == [(2,), (2, 1), (4,)]
+    assert [game.outcome((3, 2, 1)) + game.outcome((4, 2, 1)) for game in (merge, plain)] == [
+        "NP",
+        "PN",
+    ]
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        *[
+            st.Nim(),
+            st.Nim(misere=True),
+            st.Wythoff(),
+            st.Wythoff(keep_last=True),
+            st.Octal("0.77"),
+        ],
+        *[st.TakeAway(2), st.Subtraction([2, 5, 7], misere=True), st.Subtraction.up_to(10**50)],
+    ],
+    ids=repr,
+)
+def test_huge_heaps(game):
+    for heap in range(10**100, 10**100 + 9):
+        position = (heap, 10**99) if isinstance(game, st.Nim | st.Wythoff) else heap
+        assert {game.outcome(position), game.outcome(game.best_move(position))} == {"N", "P"}
+
+
+def test_games_are_values():
+    game = st.Subtraction([2, 1, 2])
+    game.outcome((5, 4))
+    same = [pickle.loads(pickle.dumps(game)), st.Subtraction.up_to(2), st.Octal(".330")]
+    assert len({game, *same}) == 1
+    assert len({st.Nim(), st.MergeNim(), st.Nim(misere=True), st.Game(range), st.Game(range)}) == 4
+    assert repr(st.Octal("Kayles", misere=True)) == "Octal('0.77', misere=True)"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: st.Nim().outcome(-1), "at least 0"),
+        (lambda: st.Nim().outcome((2, 1.5)), "whole number"),
+        (lambda: st.Nim(misere="no"), "True or False"),
+        (lambda: st.Subtraction([0, 1]), "at least 1"),
+        (lambda: st.Subtraction([]), "at least one"),
+        (lambda: st.Octal("0.9"), "not an octal code"),
+        (lambda: st.Wythoff().outcome((1, 2, 3)), "two heaps"),
+        (lambda: st.TakeAway(0.5), "at least 1"),
+        (lambda: st.Game(lambda x: [(x + 1) % 3]).outcome(0), "0 -> 1 -> 2 -> 0"),
+        (lambda: st.Game({0: [], 1: [0, 2], 2: [1]}.get).tree(1), "1 -> 2 -> 1"),
+        (lambda: st.Game(lambda x: [[x]]).outcome(0), "hashable"),
+        (lambda: st.Game(lambda x: None).outcome(0), "collection"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(st.InputError, match=message):
+        call()
+
+
+@pytest.mark.parametrize("rule", [lambda x: [x + 1], lambda x: [x * x], count])
+def test_rules_with_no_end(rule):
+    with st.allow(positions=5000, terms=5000), pytest.raises(st.LimitError):
+        st.Game(rule).outcome(2)
+
+
+def test_refusals():
+    with pytest.raises(st.UnsupportedError, match="misère"):
+        st.Nim(misere=True).grundy(3)
+    for call in (st.MergeNim().outcome, st.GrundysGame().outcome, st.Nim().options):
+        with pytest.raises(st.LimitError):
+            call(10**100)

@@ -1,0 +1,123 @@
+import random
+from dataclasses import replace
+from itertools import count
+
+import pytest
+import sympy as sp
+from sympy.abc import k, n, z
+
+import symtake as st
+from symtake.impartial import kernel, sequence
+from tests.brute import PUBLISHED
+
+
+@pytest.mark.parametrize("code", ["0.45", "0.156", "0.356", "0.644", "0.165", "0.127", "0.16"])
+def test_published_periods(code):
+    found, published = st.Octal(code).period(), PUBLISHED[f"octal-{code}"]
+    assert (found.preperiod, found.period) == (published["preperiod"], published["period"])
+    assert found.values.index(published["largest_value"]) == published["first_heap_with_largest"]
+    assert code == "0.16" or found.check()
+
+
+@pytest.mark.parametrize("code", ["0.77", "4.0", "0.4", "0.055"])
+def test_published_cycles(code):
+    found, published = st.Octal(code).period(), PUBLISHED[f"octal-{code}"]
+    assert (max(found.preperiod, 1), found.period) == (
+        published["prefix_length"],
+        published["period"],
+    )
+    terms = published["prefix"] + published["cycle"] * 2
+    assert [found.value(heap) for heap in range(len(terms))] == terms
+    assert found.check()
+
+
+def test_other_published_values():
+    assert st.Octal("0.77").period().exceptions == PUBLISHED["exceptions-0.77"]
+    assert (
+        st.Octal("0.137").period().preperiod == PUBLISHED["oeis-period-0.137"]["last_exception"] + 1
+    )
+    for takes, period in PUBLISHED["subtraction-least-periods"].items():
+        assert st.Subtraction(takes).period().period == period
+    published = PUBLISHED["subtraction-1-4-10"]
+    assert (
+        list(st.Subtraction([1, 4, 10]).period().values) == published["prefix"] + published["cycle"]
+    )
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("seed", range(25))
+def test_the_kernel_against_the_definition(seed, compiled, monkeypatch):
+    if compiled and not kernel.compiled():
+        pytest.skip("numba is not installed")
+    monkeypatch.setattr(sequence, "_COMPILE_FROM", 0 if compiled else 10**9)
+    rng = random.Random(seed)
+    code = rng.choice("0004") + "." + "".join(rng.choices("01234567", k=rng.randint(1, 4)))
+    game, values = st.Octal(code) if seed else st.GrundysGame(), []
+    for heap in range(400):
+        left = ((*parts, 0, 0) for parts in game.options(heap))
+        seen = {values[parts[0]] ^ values[parts[1]] for parts in left}
+        values.append(next(v for v in count() if v not in seen))
+    assert game.grundy_values(range(400)) == values
+
+
+@pytest.mark.parametrize("game", [st.Octal("0.77"), st.Subtraction([1, 4, 10])], ids=repr)
+def test_check_rejects_tampering(game):
+    found = game.period()
+    values, cycle = found.values, found.values[found.preperiod :]
+    for heap in range(len(values)):
+        for wrong in (values[heap] + 1, values[heap] - 1):
+            assert not replace(found, values=(*values[:heap], wrong, *values[heap + 1 :])).check()
+    assert not replace(found, period=2 * found.period, values=values + cycle).check()
+    assert not replace(found, preperiod=found.preperiod + 1, values=values + cycle[:1]).check()
+    assert not replace(found, preperiod=found.preperiod - 1, values=values[:-1]).check()
+
+
+def test_a_false_period_is_not_proved():
+    assert not replace(st.Octal("0.0").period(), rule=st.Octal("0.04").rule).check()
+    for code in ("0.04", "0.6"):
+        with st.allow(heaps=2500), pytest.raises(st.LimitError, match="among 2,500 heaps"):
+            st.Octal(code).period()
+
+
+@pytest.mark.parametrize("keep_last", [False, True])
+@pytest.mark.parametrize("misere", [False, True])
+@pytest.mark.parametrize("takes", [[1], [1, 2, 3], [2, 5, 7], [1, 4, 10], [3]], ids=str)
+def test_closed_forms_of_subtraction_games(takes, misere, keep_last):
+    game = st.Subtraction(takes, misere=misere, keep_last=keep_last)
+    plain = st.Game(lambda h: [h - t for t in takes if h - t >= keep_last], misere=misere)
+    condition = game.losing_condition(n)
+    assert all(condition.subs(n, h) == (plain.outcome(h) == "P") for h in range(60))
+    if takes[-1] == len(takes):
+        general = st.Subtraction.up_to(k, misere=misere, keep_last=keep_last)
+        assert general.losing_condition(n).subs(k, len(takes)) == condition
+    if not misere:
+        formula, values = game.grundy(n), plain.grundy_values(range(60))
+        assert [formula.subs(n, h) for h in range(60)] == values
+        assert game.period().check()
+        top, bottom = sp.fraction(sp.together(game.generating_function(z)))
+        assert sp.rem(top - bottom * sp.Poly(values[::-1], z).as_expr(), z**60, z) == 0
+
+
+@pytest.mark.parametrize("code", ["0.77", "0.156"])
+def test_closed_forms_of_octal_games(code):
+    game = st.Octal(code)
+    formula, condition = game.grundy(n), game.losing_condition(n)
+    for heap in [0, 1, 3, 28, 70, 71, 82, 3478, 3479, 5000, 10**100]:
+        assert formula.subs(n, heap) == game.grundy(heap)
+        assert condition.subs(n, heap) == (game.outcome(heap) == "P")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        st.GrundysGame().period,
+        st.Subtraction([1], misere=True).period,
+        st.Subtraction.where(sp.isprime).period,
+        st.Octal("0.77", keep_last=True).period,
+        lambda: st.Octal("0.77", misere=True).losing_condition(n),
+        lambda: st.Subtraction.up_to(k).outcome(5),
+    ],
+)
+def test_refusals(call):
+    with pytest.raises(st.UnsupportedError):
+        call()

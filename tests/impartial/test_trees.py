@@ -1,0 +1,86 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import networkx as nx
+import pytest
+import sympy as sp
+
+import symtake as st
+
+MERGE = st.MergeNim(keep_last=True)
+
+
+@pytest.mark.parametrize("shape", [{}, {"depth": 2}, {"skip_suicidal": True}], ids=str)
+@pytest.mark.parametrize(
+    ("game", "start"),
+    [
+        (MERGE, (2, 2, 1)),
+        (st.Nim(misere=True), (3, 2)),
+        (st.Octal("0.77"), 6),
+        (st.TakeAway(2), 8),
+        (st.Game(lambda word: [word[1:], word[:-2]] if word else []), "banana"),
+    ],
+    ids=repr,
+)
+def test_labels_against_outcome(game, start, shape):
+    tree = game.tree(start, **shape)
+    assert nx.is_arborescence(tree)
+    assert list(tree) == list(range(game.tree_size(start, **shape)))
+    for node, data in tree.nodes(data=True):
+        mover_wins = game.outcome(data["position"]) == "N"
+        assert data["value"] == (1 if mover_wins == (data["player"] == 1) else -1)
+        assert data["depth"] == nx.shortest_path_length(tree, 0, node)
+        assert shape or [tree.nodes[c]["position"] for c in tree[node]] == game.options(
+            data["position"]
+        )
+    graph = game.graph(start)
+    assert all(
+        outcome == game.outcome(position) for position, outcome in graph.nodes(data="outcome")
+    )
+    for tail, head, optimal in tree.edges(data="optimal"):
+        assert (
+            optimal
+            == graph.edges[tree.nodes[tail]["position"], tree.nodes[head]["position"]]["optimal"]
+        )
+
+
+def test_the_textbook_tree():
+    tree = MERGE.tree((2, 2, 1))
+    values = {(d["depth"], d["value"]) for _, d in tree.nodes(data=True) if d["position"] == (2, 2)}
+    assert (len(tree), values) == (283, {(1, 1), (2, -1)})
+    assert len(MERGE.tree((2, 2, 1), skip_suicidal=True)) == 7
+    assert len(MERGE.graph((5, 4, 3))) == 72
+
+
+def test_a_long_line_of_play():
+    assert st.Subtraction([1]).tree(100_000).nodes[0]["value"] == -1
+    assert st.Game(lambda n: [n - 1] * (n > 0)).grundy(100_001) == 1
+    assert st.Subtraction([1], misere=True).outcome((100_000, 1)) == "P"
+
+
+def test_large_trees_are_refused():
+    with pytest.raises(st.LimitError, match=r"21,482,282,894,874,331.*graph"):
+        MERGE.tree((8, 7, 6, 5))
+    assert len(st.Subtraction([1, 2]).tree(10**100, depth=3)) == 15
+
+
+def test_minimax_compares_exactly():
+    payoffs = {1: 0.1, 2: sp.Rational(1, 10), 3: Decimal("0.1"), 4: Fraction(1, 10), 5: -sp.oo}
+    tree = nx.DiGraph((0, leaf) for leaf in payoffs)
+    nx.set_node_attributes(tree, payoffs, "value")
+    assert [head for _, head, best in st.minimax(tree).edges(data="optimal") if best] == [1]
+    assert "value" not in tree.nodes[0]
+
+
+@pytest.mark.parametrize("value", [None, "1", float("nan"), sp.Symbol("x"), sp.I])
+def test_minimax_needs_real_payoffs(value):
+    tree = nx.DiGraph([(0, 1)])
+    tree.nodes[1]["value"] = value
+    with pytest.raises(st.InputError, match="leaf 1"):
+        st.minimax(tree)
+
+
+@pytest.mark.parametrize("graph", [nx.DiGraph(), nx.path_graph(2), nx.DiGraph([(0, 2), (1, 2)])])
+def test_minimax_needs_a_tree(graph):
+    with pytest.raises(st.InputError, match="tree"):
+        st.minimax(graph)
