@@ -75,7 +75,8 @@ class Formula(ExactNode):
     def __new__(cls, body: Any, conditions: Iterable[sp.Tuple]) -> Any:
         pending = [entry for entry in conditions if not (_holds(*entry) and entry[1].is_number)]
         body = _exactly(sp.sympify(body, strict=True))
-        return cls._make(body, sp.Tuple(*pending)) if pending else body
+        # Once nothing is symbolic it is a plain number, which SymPy cannot mistake.
+        return cls._make(body, sp.Tuple(*pending)) if pending else body.doit()
 
     @property
     def body(self) -> sp.Expr:

@@ -45,7 +45,7 @@ class HeapValues:
     """
 
     def __init__(self, rule: Rule, stuck: int = 0) -> None:
-        self.rule, self.stuck = rule, stuck
+        self.rule, self.stuck = rule, int(stuck)
         self.values: Values = np.zeros(0, np.int32)
         self.cycle: tuple[int, int] | None = None  # the least preperiod and period, once proved
         self._lock = RLock()

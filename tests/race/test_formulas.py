@@ -68,6 +68,7 @@ def test_where_plain_sympy_is_wrong():
     assert sp.simplify(formula).evalf().subs(n, 7).doit() == R(1275, 4096)
     assert formula.subs(n, 101).doit() == COIN.p(101)
     assert COIN.p(k).subs(k, 7).doit() == COIN.p(n).subs(n, k + i).subs({k: 3, i: 4}).doit()
+    assert sp.Sum(formula, (n, 1, 4)).evalf() == 45 / 64
     assert formula.free_symbols == {n}
     assert formula == COIN.p(n)
 
