@@ -4,9 +4,10 @@ import re
 from itertools import count, islice
 from typing import Any
 
+from symtake.algebra.numbers import every_digit
 from symtake.algebra.text import integer, quantities
 from symtake.errors import InputError, LimitError
-from symtake.impartial.game import Impartial
+from symtake.impartial.heaps import HeapGame, arranged
 from symtake.impartial.summary import solution_report
 from symtake.impartial.takeaway import Turn
 
@@ -20,17 +21,17 @@ def _heaps(position: Any) -> list[int]:
     return [heap for heap in (position[:1] if isinstance(position, Turn) else position) if heap]
 
 
-def _chosen(game: Impartial, position: Any, line: str) -> Any:
+def _chosen(game: HeapGame, position: Any, line: str) -> Any:
     """The option that a line names. Bare numbers are a take from a lone heap, or what to leave."""
     heaps = _heaps(position)
     taking = re.fullmatch(r"take\s*(.+?)(?:\s*from\s*(.+))?", line)
     if taking:
         take = integer(taking[1], "a take", 1)
         if not taking[2] and len(set(heaps)) > 1:
-            raise InputError(f'say which heap, as in "take {take} from {heaps[0]}"')
+            raise InputError(f'say which heap, as in "take 1 from {every_digit(heaps[0])}"')
         heap = integer(taking[2], "a heap") if taking[2] else heaps[0]
         if heap not in heaps:
-            raise InputError(f"there is no heap of {heap}")
+            raise InputError(f"there is no heap of {every_digit(heap)}")
         heaps[heaps.index(heap)] -= take
     elif len(heaps) == 1 and line.isdecimal():
         heaps = [heaps[0] - integer(line, "a take", 1)]
@@ -38,14 +39,12 @@ def _chosen(game: Impartial, position: Any, line: str) -> Any:
         heaps = quantities(line.removeprefix("leave"), "a heap")
     else:
         raise InputError(_HELP)
-    left = sorted(filter(None, heaps), reverse=True)
-    for option in game.options(position):
-        if _heaps(option) == left:
-            return option
-    raise InputError('that is not a legal move; "moves" lists them')
+    if min(heaps, default=0) < 0 or (move := game._move_leaving(position, arranged(heaps))) is None:
+        raise InputError('that is not a legal move; "moves" lists them')
+    return move
 
 
-def _ask(game: Impartial, position: Any) -> Any:
+def _ask(game: HeapGame, position: Any) -> Any:
     """The person's move, or None if they leave."""
     while True:
         try:
@@ -69,7 +68,7 @@ def _ask(game: Impartial, position: Any) -> Any:
             print(error)
 
 
-def run_game(game: Impartial, start: Any, person: int | None, explain: bool) -> None:
+def run_game(game: HeapGame, start: Any, person: int | None, explain: bool) -> None:
     """Play to the end. The person moves first (0), second (1), or not at all (None)."""
     position = game.position(start)
     game.outcome(position)  # refuse a game that is too large before it begins

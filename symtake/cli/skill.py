@@ -11,7 +11,7 @@ from symtake.cli.options import AllowOption, FormatOption, OutputOption, example
 from symtake.errors import InputError
 
 if TYPE_CHECKING:
-    from symtake.impartial.game import Impartial
+    from symtake.impartial.heaps import HeapGame
 
 _GAMES = "nim, merge-nim, wythoff, grundy, take-away, kayles, dawsons-chess, or a code like 0.77"
 
@@ -48,7 +48,7 @@ def primes(size: int) -> bool:
 
 def _game(
     name: str | None, take: str | None, factor: str | None, misere: bool, keep_last: bool
-) -> "Impartial":
+) -> "HeapGame":
     from symtake.algebra import text
     from symtake.algebra.parser import expression
     from symtake.impartial.octal import NAMED_CODES

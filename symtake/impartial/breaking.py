@@ -10,9 +10,8 @@ from typing import Any
 import sympy as sp
 
 from symtake.algebra.numbers import whole_or_symbolic
-from symtake.algebra.variables import variable
 from symtake.errors import LimitError, UnsupportedError
-from symtake.impartial.heaps import HeapGame, Heaps, arranged, each_heap
+from symtake.impartial.heaps import HeapGame, Heaps, arranged, change, each_heap
 from symtake.impartial.period import Period
 from symtake.impartial.rule import Rule, Where
 from symtake.impartial.sequence import HeapValues
@@ -51,6 +50,10 @@ class TakeAndBreak(HeapGame):
         for heap, rest in each_heap(position):
             for parts in self.rule.leaves(heap):
                 yield tuple(sorted(rest + parts, reverse=True))
+
+    def _is_play(self, position: Heaps, option: Heaps) -> bool:
+        gone, come = change(position, option)
+        return len(gone) == 1 and self.rule.can_leave(gone[0], come)
 
     def _options(self, position: Heaps) -> list[Heaps]:
         if position and self.rule.two:
@@ -160,7 +163,7 @@ class TakeAndBreak(HeapGame):
         >>> Subtraction([1, 2], misere=True).losing_condition(sp.Symbol("n"))
         Eq(Mod(n, 3), 1)
         """
-        return self._period().zeros(sp.S.One * whole_or_symbolic(n, "a heap", 0))
+        return self._period().zeros(n)
 
     def generating_function(self, z: Any) -> sp.Expr:
         """The sum of G(n) z**n over the single heaps: a rational function.
@@ -169,4 +172,4 @@ class TakeAndBreak(HeapGame):
         >>> Subtraction([1, 2]).generating_function(sp.Symbol("z"))
         (2*z**2 + z)/(1 - z**3)
         """
-        return self.period().generating_function(variable(z))
+        return self.period().generating_function(z)

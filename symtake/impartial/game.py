@@ -13,12 +13,17 @@ from symtake.algebra.numbers import listed, whole
 from symtake.errors import InputError, UnsupportedError, brief
 from symtake.impartial import search, trees
 from symtake.impartial.search import Position
-from symtake.limits import limit, timed
+from symtake.limits import limit, require, timed, track
 
 
 def mex(values: Container[int]) -> int:
     """The least natural number that is not among the values."""
     return next(k for k in count() if k not in values)
+
+
+def _require_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be True or False, not {brief(value)}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,8 +38,8 @@ class Impartial(Typeset):
 
     def __post_init__(self) -> None:
         for flag in fields(self):
-            if flag.type is bool and not isinstance(value := getattr(self, flag.name), bool):
-                raise InputError(f"{flag.name} must be True or False, not {brief(value)}")
+            if flag.type is bool:
+                _require_flag(flag.name, getattr(self, flag.name))
 
     def __getstate__(self) -> dict[str, Any]:
         return {entry.name: getattr(self, entry.name) for entry in fields(self)}
@@ -69,7 +74,13 @@ class Impartial(Typeset):
         return str(position)
 
     def _arranged(self, positions: Iterable[Position], name: str) -> list[Position]:
-        return sorted(set(listed(positions, name)))
+        found = []
+        for size, position in enumerate(positions, 1):
+            found.append(position)
+            if size % 256 == 0:
+                require("terms", size * search.weight(position), name)
+        require("terms", len(found), name)
+        return sorted(set(found))
 
     def _options(self, position: Position) -> list[Position]:
         return self._arranged(self.moves(position), "the list of options")
@@ -86,9 +97,13 @@ class Impartial(Typeset):
             self._memos[name] = {}
         return self._memos.setdefault(name, {})
 
+    def _promising_first(self, position: Position) -> Iterable[Position]:
+        """The options, in the order in which to search them for a winning move."""
+        return self.moves(position)
+
     def _loses(self, position: Position) -> bool:
         self._require_searchable(position)
-        return search.loses(position, self.moves, not self.misere, self._memo("loses"))
+        return search.loses(position, self._promising_first, not self.misere, self._memo("loses"))
 
     def _grundy(self, position: Position) -> int:
         self._require_searchable(position)
@@ -101,7 +116,7 @@ class Impartial(Typeset):
 
     def _winning(self, position: Position) -> Iterator[Position]:
         if not self._loses(position):
-            yield from filter(self._loses, self._candidates(position))
+            yield from filter(self._loses, track(self._candidates(position), "trying the moves"))
 
     def _require_normal(self) -> None:
         if self.misere:
@@ -191,6 +206,7 @@ class Impartial(Typeset):
 
     def _unfolding(self, position: Any, depth: int | None, skip_suicidal: bool) -> trees.Unfolding:
         start = self.position(position)
+        _require_flag("skip_suicidal", skip_suicidal)
         if depth is None:
             self._require_searchable(start)
         depth = None if depth is None else whole(depth, "the depth", 0)

@@ -1,10 +1,12 @@
 """Games played on heaps of stones."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from symtake.algebra.numbers import every_digit, listed, whole
+from symtake.errors import InputError, brief
 from symtake.impartial.game import Impartial
 from symtake.limits import require
 
@@ -23,6 +25,12 @@ def each_heap(position: Heaps) -> Iterator[tuple[int, Heaps]]:
             yield heap, position[:index] + position[index + 1 :]
 
 
+def change(position: Heaps, option: Heaps) -> tuple[Heaps, Heaps]:
+    """The heaps that go, and those that come, between two positions."""
+    before, after = Counter(position), Counter(option)
+    return tuple((before - after).elements()), tuple((after - before).elements())
+
+
 @dataclass(frozen=True, repr=False)
 class HeapGame(Impartial):
     """A game whose positions are heaps. With `keep_last`, the table may never be left empty."""
@@ -39,6 +47,8 @@ class HeapGame(Impartial):
         return stone + super().ending
 
     def position(self, given: Any) -> Any:
+        if isinstance(given, Mapping):
+            raise InputError(f"a position is a heap or a tuple of heaps, not {brief(given)}")
         heaps = listed(given, "the heaps") if isinstance(given, Iterable) else [given]
         return arranged(whole(heap, "a heap", 0) for heap in heaps)
 
@@ -48,6 +58,14 @@ class HeapGame(Impartial):
     def _plays(self, position: Any) -> Iterable[Any]:
         """The options, with no regard to `keep_last`."""
         raise NotImplementedError
+
+    def _is_play(self, position: Heaps, option: Heaps) -> bool:
+        """Whether an option is among the plays, found without listing them."""
+        raise NotImplementedError
+
+    def _move_leaving(self, position: Any, heaps: Heaps) -> Any:
+        """The option that has these heaps, or None if no move leaves them."""
+        return heaps if (heaps or not self.keep_last) and self._is_play(position, heaps) else None
 
     def _legal(self, positions: Iterable[Any]) -> Iterable[Any]:
         return filter(None, positions) if self.keep_last else positions

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
-from itertools import combinations
+from functools import cached_property, reduce
 from math import isqrt
 from operator import xor
 from typing import Any
@@ -12,8 +11,8 @@ import sympy as sp
 
 from symtake.algebra.numbers import whole_or_symbolic
 from symtake.errors import InputError, brief
-from symtake.impartial.heaps import HeapGame, Heaps, arranged, each_heap
-from symtake.limits import require
+from symtake.impartial.heaps import HeapGame, Heaps, arranged, change, each_heap
+from symtake.limits import limit, require
 
 
 def _reductions(position: Heaps) -> Iterator[Heaps]:
@@ -39,6 +38,27 @@ class _Unlimited(HeapGame):
     def _options(self, position: Heaps) -> list[Heaps]:
         require("terms", sum(set(position)), "the list of options")
         return super()._options(position)
+
+    def _is_play(self, position: Heaps, option: Heaps) -> bool:
+        gone, come = change(position, option)
+        return len(gone) == 1 and len(come) < 2 and come < gone
+
+    @cached_property
+    def _lost_with(self) -> dict[Heaps, Heaps]:
+        """For some heaps, a lost position that has them and at most one more."""
+        return {}
+
+    def _promising_first(self, position: Heaps) -> Iterator[Heaps]:
+        lost_with = self._lost_with
+        for _, rest in each_heap(position):
+            if (option := lost_with.get(rest)) and option < position:
+                yield option
+        yield from self.moves(position)
+        # The search gets this far only when no move wins.
+        if len(lost_with) * len(position) > limit("positions"):
+            lost_with.clear()
+        lost_with[position] = position
+        lost_with.update((rest, position) for _, rest in each_heap(position))
 
     def _theory(self, position: Heaps, misere: bool) -> bool | None:
         """Whether the player to move loses, if a theorem says."""
@@ -105,9 +125,14 @@ class MergeNim(_Unlimited):
 
     def _plays(self, position: Heaps) -> Iterator[Heaps]:
         yield from _reductions(position)
-        for i, j in combinations(range(len(position)), 2):
-            rest = position[:i] + position[i + 1 : j] + position[j + 1 :]
-            yield tuple(sorted((position[i] + position[j], *rest), reverse=True))
+        for heap, others in each_heap(position):
+            for other, rest in each_heap(others):
+                if other <= heap:
+                    yield tuple(sorted((heap + other, *rest), reverse=True))
+
+    def _is_play(self, position: Heaps, option: Heaps) -> bool:
+        gone, come = change(position, option)
+        return super()._is_play(position, option) or (len(gone) == 2 and come == (sum(gone),))
 
 
 def _golden(k: int) -> int:
@@ -144,6 +169,11 @@ class Wythoff(_Unlimited):
             gap = position[0] - position[1]
             yield from (arranged((size + gap, size)) for size in range(position[1]))
 
+    def _is_play(self, position: Heaps, option: Heaps) -> bool:
+        (large, small), (a, b) = (*position, 0, 0)[:2], (*option, 0, 0)[:2]
+        takes = [(large - a, small - b), (large - b, small - a)]
+        return len(option) < 3 and any(max(t) > 0 and min(t) in (0, max(t)) for t in takes)
+
     def _theory(self, position: Heaps, misere: bool) -> bool:
         if misere and position[0] <= 2:
             return position in ((1,), (2, 2))
@@ -160,10 +190,4 @@ class Wythoff(_Unlimited):
         near = [d for h in (large, small) for d in (_golden(h) - h, 2 * h - _golden(h))]
         differences = {large - small, *(d + step for d in near for step in (-1, 0, 1))}
         pairs = [(1,), (2, 2), *(_wythoff_pair(d) for d in sorted(differences) if d >= 0)]
-
-        def is_move(pair: Heaps) -> bool:
-            a, b = (*pair, 0, 0)[:2]
-            takes = [(large - a, small - b), (large - b, small - a)]
-            return any(max(take) > 0 and min(take) in (0, max(take)) for take in takes)
-
-        return self._legal(filter(is_move, pairs))
+        return self._legal(pair for pair in pairs if self._is_play(position, pair))

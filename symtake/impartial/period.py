@@ -8,8 +8,8 @@ import numpy as np
 import sympy as sp
 
 from symtake.algebra.latex import JournalPrinter, Typeset
-from symtake.algebra.numbers import whole
-from symtake.errors import InputError, brief
+from symtake.algebra.numbers import whole, whole_or_symbolic
+from symtake.algebra.variables import variable
 from symtake.impartial.checker import confirms
 from symtake.impartial.rule import Rule
 from symtake.limits import track
@@ -17,36 +17,45 @@ from symtake.limits import track
 _MOST_CASES = 200  # a longer formula looks its value up in a table
 
 
-class Entry(Typeset, sp.Function):  # type: ignore[misc]
-    """Entry(table, i) is table[i], for a table too long to spell out as cases."""
+def _index(heap: Any, preperiod: int, length: int) -> int:
+    """Where a heap's value is, in a table of the preperiod and one cycle."""
+    n = whole(heap, "a heap", 0)
+    return n if n < preperiod else preperiod + (n - preperiod) % (length - preperiod)
 
-    nargs = 2
+
+class Entry(Typeset, sp.Function):  # type: ignore[misc]
+    """Entry(table, start, n) is entry n of a table whose entries from `start` on repeat for ever.
+
+    It stands for a formula too long to spell out as cases.
+    """
+
+    nargs = 3
     is_open = False
 
     @classmethod
-    def eval(cls, table: sp.Tuple, index: sp.Expr) -> sp.Expr | None:
-        if not index.is_Number:
-            return None
-        if not (index.is_Integer and 0 <= index < len(table)):
-            raise InputError(f"a heap must be a natural number, not {brief(index)}")
-        return table[int(index)]
+    def eval(cls, table: sp.Tuple, start: sp.Integer, n: sp.Expr) -> sp.Expr | None:
+        return table[_index(n, int(start), len(table))] if n.is_Number else None
 
     @staticmethod
-    def _imp_(table: Sequence[int], index: Any) -> Any:
-        return np.asarray(table)[np.asarray(index, int)]
+    def _imp_(table: Sequence[int], start: int, n: Any) -> Any:
+        return np.asarray(table)[
+            np.vectorize(_index, [int])(np.array(n, object), start, len(table))
+        ]
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
-        return Entry(self.args[0], self.args[1]._subs(old, new))
+        return Entry(*self.args[:2], self.args[2]._subs(old, new))
 
     def _eval_evalf(self, prec: int) -> None:
         return None
 
     def _sympystr(self, printer: Any) -> str:
-        return f"Entry(<{len(self.args[0])} values>, {printer._print(self.args[1])})"
+        return (
+            f"Entry(<{len(self.args[0])} values>, {self.args[1]}, {printer._print(self.args[2])})"
+        )
 
     def _journal(self, printer: JournalPrinter) -> str:
         return (
-            rf"\operatorname{{table}}_{{{len(self.args[0])}}}\left[{printer(self.args[1])}\right]"
+            rf"\operatorname{{table}}_{{{len(self.args[0])}}}\left[{printer(self.args[2])}\right]"
         )
 
 
@@ -79,8 +88,7 @@ class Period(Typeset):
 
     def value(self, heap: int) -> int:
         """The Grundy value of one heap."""
-        heap = whole(heap, "a heap", 0)
-        return self.values[heap] if heap < self.preperiod else self._in_cycle(heap)
+        return self.values[_index(heap, self.preperiod, len(self.values))]
 
     @property
     def exceptions(self) -> list[int]:
@@ -88,11 +96,11 @@ class Period(Typeset):
         return [heap for heap in range(self.preperiod) if self.values[heap] != self._in_cycle(heap)]
 
     def _looked_up(self, n: sp.Expr) -> sp.Expr:
-        wrapped = self.preperiod + sp.Mod(n - self.preperiod, self.period)
-        return Entry(sp.Tuple(*map(sp.Integer, self.values)), sp.Min(n, wrapped))
+        return Entry(sp.Tuple(*map(sp.Integer, self.values)), self.preperiod, n)
 
     def formula(self, n: sp.Expr) -> sp.Expr:
         """The Grundy value of a heap of n stones."""
+        n = sp.S.One * whole_or_symbolic(n, "a heap", 0)
         exceptions, residue = self.exceptions, sp.Mod(n, self.period)
         cycle = [self._in_cycle(r) for r in range(self.period)]
         counting = cycle == list(range(self.period))
@@ -110,16 +118,18 @@ class Period(Typeset):
 
     def zeros(self, n: sp.Expr) -> Any:
         """The condition that a heap of n stones has the value 0."""
+        n = sp.S.One * whole_or_symbolic(n, "a heap", 0)
         residues = [r for r in range(self.period) if self._in_cycle(r) == 0]
         extra = [heap for heap in self.exceptions if self.values[heap] == 0]
         absent = [heap for heap in self.exceptions if self._in_cycle(heap) == 0]
         if len(residues) + len(extra) + len(absent) > _MOST_CASES:
-            return sp.Eq(self._looked_up(n), 0, evaluate=False)
+            return sp.Eq(self._looked_up(n), 0, evaluate=n.is_Integer)
         regular = sp.And(_among(sp.Mod(n, self.period), residues), *(sp.Ne(n, h) for h in absent))
         return sp.Or(regular, _among(n, extra))
 
     def generating_function(self, z: sp.Expr) -> sp.Expr:
         """The sum of G(n) z**n."""
+        z = variable(z)
 
         def part(heaps: range) -> sp.Expr:
             tracked = track(heaps, "writing out a polynomial", len(heaps), even=True)

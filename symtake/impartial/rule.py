@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,9 +19,10 @@ class Where:
 
     def __contains__(self, size: int) -> bool:
         answer = self.test(size)
-        if answer is None:
-            raise InputError(f"the predicate gave None for {brief(size)}, not True or False")
-        return bool(answer)
+        if answer is not None:
+            with suppress(TypeError, ValueError):  # a relation that is undecided, or an array
+                return bool(answer)
+        raise InputError(f"the predicate gave {brief(answer)} for {brief(size)}, not True or False")
 
     def known_to(self, most: int) -> list[int]:
         tested, members = self._found[0]
@@ -75,6 +77,13 @@ class Rule:
     def smaller_parts(self, stones: int) -> range:
         """The sizes that the smaller part can have when some stones are split."""
         return range(1, (stones - self.unequal) // 2 + 1)
+
+    def can_leave(self, heap: int, parts: tuple[int, ...]) -> bool:
+        """Whether a move can leave these parts of a heap."""
+        take = heap - sum(parts)
+        if len(parts) == 2:
+            return take in self.two and not (self.unequal and parts[0] == parts[1])
+        return len(parts) < 2 and take > 0 and take in (self.one if parts else self.none)
 
     def leaves(self, heap: int) -> Iterator[tuple[int, ...]]:
         """What a move can leave of a heap."""

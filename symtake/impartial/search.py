@@ -1,6 +1,7 @@
 """Depth-first search over positions, with no recursion."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from gc import get_referents
 from itertools import count
 from sys import getsizeof
 from typing import Any, TypeVar
@@ -14,6 +15,17 @@ Moves = Callable[[Position], Iterable[Position]]
 
 _BYTES_EACH = 200  # a bulky position or value counts as several
 _ADVICE = "a rule must bring every line of play to an end"
+
+
+def _bytes(position: Position) -> int:
+    """Roughly the memory that a position takes: itself, and the largest thing that it holds."""
+    held = [part for part in get_referents(position) if not isinstance(part, type)]
+    return getsizeof(position) + max(map(getsizeof, held), default=0)
+
+
+def weight(position: Position) -> int:
+    """How many ordinary positions this one counts as."""
+    return 1 + _bytes(position) // _BYTES_EACH
 
 
 def fold(
@@ -44,12 +56,13 @@ def fold(
             shown = cycle if len(cycle) <= 12 else [*cycle[:6], "...", *cycle[-3:]]
             raise InputError(f"the rule has a cycle, so play may never end: {' -> '.join(shown)}")
         else:
+            if (size := _bytes(option)) > limit("digits"):  # one more move could take hours
+                raise exceeded("digits", f"the search met a position of {size:,} bytes", _ADVICE)
             cursors[-1] = cursor + 1
             path[option] = list(moves(option))
             line.append(option)
             cursors.append(0)
-            bulk = getsizeof(option) + len(path[option]) * getsizeof(option) // 20
-            room -= max(_BYTES_EACH, bulk)
+            room -= max(_BYTES_EACH, size + len(path[option]) * size // 20)
         if room < 0:
             reached = f"{len(known) + len(line):,} positions, {len(line):,} moves deep"
             raise exceeded("positions", f"the search stopped at {reached}", _ADVICE)
@@ -61,7 +74,7 @@ def loses(start: Position, moves: Moves, stuck_loses: bool, known: dict[Hashable
     if start in known:
         return known[start]
     stack: list[tuple[Position, Iterator[Position]]] = [(start, iter(moves(start)))]
-    lookup, most = known.get, len(known) + limit("positions")
+    lookup, most = known.get, len(known) + limit("positions") / weight(start)
     verdict = None  # on the option that was last looked at; None if there has been none
     for _ in track(count(), "the search"):
         position, options = stack[-1]

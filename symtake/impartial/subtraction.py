@@ -12,7 +12,9 @@ from symtake.algebra.text import integers
 from symtake.errors import InputError, UnsupportedError, brief
 from symtake.impartial.breaking import TakeAndBreak
 from symtake.impartial.heaps import Heaps
+from symtake.impartial.period import Period
 from symtake.impartial.rule import Rule, Takes, Where, standard
+from symtake.limits import require
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -102,6 +104,14 @@ class Subtraction(TakeAndBreak):
         if 0 < take <= heap:
             yield (heap - take,)
 
+    def _period(self) -> Period:
+        if not isinstance(self.takes, range):
+            return super()._period()
+        start, period = int(self.keep_last), self.takes.stop
+        require("heaps", period, "a table of the period", "grundy and losing_condition need none")
+        values = tuple(map(self._value, range(start + period)))
+        return Period(start, period, values, self._values.rule)
+
     def grundy(self, position: Any) -> Any:
         if isinstance(self.takes, _UpTo) and not isinstance(position, Iterable):
             self._require_normal()
@@ -111,7 +121,8 @@ class Subtraction(TakeAndBreak):
     def _formula(self, n: sp.Expr) -> sp.Expr:
         if self._largest is None:
             return super()._formula(n)
-        return sp.Mod(sp.Max(n - 1, 0) if self.keep_last else n, self._largest + 1)
+        regular = sp.Mod(n - int(self.keep_last), self._largest + 1)
+        return sp.Piecewise((0, sp.Eq(n, 0)), (regular, True)) if self.keep_last else regular
 
     def losing_condition(self, n: Any) -> Any:
         if self._largest is None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from symtake.algebra.numbers import every_digit
 from symtake.algebra.report import Equation, Report
 from symtake.errors import LimitError, UnsupportedError
 from symtake.impartial.breaking import TakeAndBreak
@@ -25,8 +26,8 @@ def solution_report(game: Impartial, given: Any) -> Report:
     position, (rules, data) = game.position(given), _rules(game)
     with timed():
         outcome = game.outcome(position)
-        winning = sorted(set(islice(game._winning(position), _SHOWN)))
-        complete = next(islice(game._winning(position), _SHOWN, None), None) is None
+        found = list(islice(game._winning(position), _SHOWN + 1))
+    winning, complete = sorted(set(found[:_SHOWN])), len(found) <= _SHOWN
     verb = "wins" if outcome == "N" else "loses"
     lines = [f"From {game.label(position)}, the player to move {verb} (outcome {outcome})."]
     if winning:
@@ -36,7 +37,7 @@ def solution_report(game: Impartial, given: Any) -> Report:
     if not game.misere:
         with suppress(LimitError), allow(seconds=min(2, limit("seconds"))):  # it is an extra
             value = game.grundy(position)
-            lines.append(f"Grundy value: {_xor_sum(game, position)}{value}.")
+            lines.append(f"Grundy value: {_xor_sum(game, position)}{every_digit(value)}.")
     data |= {"position": position, "outcome": outcome, "outcome_for": "the player to move"}
     data |= {"winning_moves": winning, "all_winning_moves": complete, "grundy": value}
     return Report([rules, "\n".join(lines)], data)
@@ -45,7 +46,7 @@ def solution_report(game: Impartial, given: Any) -> Report:
 def _xor_sum(game: Impartial, position: Any) -> str:
     if not isinstance(game, Nim | TakeAndBreak) or game.keep_last or len(position) < 2:
         return ""
-    return " xor ".join(map(str, game.grundy_values(position))) + " = "
+    return " xor ".join(map(every_digit, game.grundy_values(position))) + " = "
 
 
 def period_report(game: Impartial) -> Report:

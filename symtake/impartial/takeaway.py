@@ -1,7 +1,7 @@
 """Schwenk's games, in which each move limits the next."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from symtake.algebra.numbers import every_digit, exact, listed, whole
 from symtake.errors import InputError, brief
-from symtake.impartial.heaps import HeapGame
+from symtake.impartial.heaps import HeapGame, Heaps
 from symtake.limits import require
 
 
@@ -54,11 +54,11 @@ class TakeAway(HeapGame):
         object.__setattr__(self, "factor", factor)
 
     def _spelling(self) -> tuple[str, list[str]]:
-        return "TakeAway", [str(self.factor)]
+        return "TakeAway", [brief(self.factor)]
 
     def position(self, given: Any) -> Turn:
         parts = listed(given, "a position") if isinstance(given, Iterable) else [given]
-        if len(parts) not in (1, 2):
+        if len(parts) not in (1, 2) or isinstance(given, Mapping | Set):
             raise InputError(f"a position is a heap or (heap, limit), not {brief(given)}")
         heap = whole(parts[0], "a heap", 0)
         most = whole(parts[1], "the limit", 0) if parts[1:] else max(heap - 1, 0)
@@ -77,12 +77,20 @@ class TakeAway(HeapGame):
     def moves(self, position: Turn) -> Iterator[Turn]:
         return (self._after(position, take) for take in range(1, self._most(position) + 1))
 
+    def _move_leaving(self, position: Turn, heaps: Heaps) -> Turn | None:
+        take = position.heap - sum(heaps)
+        legal = len(heaps) < 2 and 0 < take <= self._most(position)
+        return self._after(position, take) if legal else None
+
     def _options(self, position: Turn) -> list[Turn]:
         require("terms", position.limit, "the list of options")
         return super()._options(position)
 
     def _require_searchable(self, position: Turn) -> None:
-        super()._require_searchable(position[:1] if position.limit else ())
+        # Any two takes of at most m stones, the larger first, lead to a position of their own.
+        m = min(position.limit, position.heap // (int(self.factor) + 3))
+        least = max(position.heap, m * m // 2) if position.limit else 0
+        require("positions", least, "this search, at the least,")
 
     def _parts(self, position: Turn) -> list[int]:
         """The greedy parts, least first, of the stones that one would wish to take.

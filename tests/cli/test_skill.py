@@ -15,7 +15,9 @@ def test_solve(run):
     assert "5 xor 4 xor 3 = 2" in run("solve", "3,4,5")
     assert json.loads(run("solve", 10, "--take=1,2", "--format=json"))["winning_moves"] == [[9]]
     assert "Some of the winning moves" in run("solve", "10^100", "--game", "kayles")
+    assert f" xor 3 = 1{'0' * 4999}3." in run("solve", "10^5000", 3)
     assert "loses" in run("solve", 89, "--factor", 2)
+    assert "loses" in run("solve", 5, "--factor", "10^5000")
     assert "loses" in run("solve", 34, "--take", "squares")
 
 
@@ -45,6 +47,12 @@ def test_tree(run):
         ([21, "--take=1,2,3", "--second"], "", ["leaves 20", "unfinished"]),
         ([1, 1, 1, "--misere", "--auto", "--explain"], "", ["loses", "Player 2 wins."]),
         ([4, "--game=take-away"], "1\n2\n", ["You win."]),
+        (["10^100", 7], "take 8 from 7\nleave 7 7\nleave\n", ["not a legal", "You win."]),
+        (
+            ["10^100", "--game=take-away"],
+            "take 10^100\ntake 10^100-1\n",
+            ["not a legal", "machine wins"],
+        ),
     ],
 )
 def test_play(run, monkeypatch, arguments, typed, expected):

@@ -5,8 +5,10 @@ from itertools import combinations, combinations_with_replacement, count, produc
 from math import isqrt
 
 import pytest
+import sympy as sp
 
 import symtake as st
+from symtake.impartial.heaps import arranged
 from tests.brute import PUBLISHED
 
 ENDINGS = [{"misere": m, "keep_last": k} for m, k in product([False, True], repeat=2)]
@@ -219,3 +221,53 @@ def test_refusals():
     for call in (st.MergeNim().outcome, st.GrundysGame().outcome, st.Nim().options):
         with pytest.raises(st.LimitError):
             call(10**100)
+
+
+@pytest.mark.parametrize("keep_last", [False, True])
+@pytest.mark.parametrize("name", GAMES)
+def test_a_move_is_recognised_without_listing_the_options(name, keep_last):
+    game = GAMES[name][0](keep_last=keep_last)
+    tables = sorted({arranged(heaps) for heaps in small(3, 6)})
+    for position in (p for p in tables if name != "wythoff" or len(p) < 3):
+        legal = [heaps for heaps in tables if game._move_leaving(position, heaps) is not None]
+        assert legal == [option for option in game.options(position) if option in tables]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: st.Nim().outcome({3: 2}),
+        lambda: st.TakeAway().outcome({10, 2}),
+        lambda: st.Nim().tree(2, skip_suicidal="no"),
+        lambda: st.Subtraction.where(lambda size: sp.Symbol("x") > size).outcome(4),
+    ],
+)
+def test_ambiguous_input(call):
+    with pytest.raises(st.InputError):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("rule", "start"), [(lambda x: [x * x], 2), (lambda x: [(x[0] ** 2,)], (2,))]
+)
+def test_a_position_cannot_grow_without_bound(rule, start):
+    with st.allow(digits=10_000), pytest.raises(st.LimitError, match="bytes"):
+        st.Game(rule).outcome(start)
+
+
+def test_bulky_positions_count_as_several():
+    assert st.MergeNim().options((1,) * 3000) == [(1,) * 2999, (2,) + (1,) * 2998]
+    with st.allow(terms=50_000), pytest.raises(st.LimitError):
+        st.Nim().options(range(300))
+    with st.allow(positions=20_000), pytest.raises(st.LimitError, match=r"at \d,\d+ positions"):
+        st.Game(lambda x: [x / 2**16]).outcome(Fraction(1))
+    with pytest.raises(st.LimitError, match="at the least"):
+        st.TakeAway().grundy(10**5 + 1)
+
+
+@pytest.mark.parametrize("ending", ENDINGS, ids=str)
+def test_merge_nim_in_any_order_of_asking(ending):
+    game = st.MergeNim(**ending)
+    plain = st.Game(st.MergeNim(**ending).options, misere=ending["misere"])
+    positions = [arranged(heaps) for heaps in reversed(small(4, 7))]
+    assert list(map(game.outcome, positions)) == list(map(plain.outcome, positions))

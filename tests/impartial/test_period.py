@@ -2,6 +2,7 @@ import random
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
 import pytest
 import sympy as sp
 from sympy.abc import k, n, z
@@ -121,3 +122,34 @@ def test_closed_forms_of_octal_games(code):
 def test_refusals(call):
     with pytest.raises(st.UnsupportedError):
         call()
+
+
+@pytest.mark.parametrize(
+    "game",
+    [st.Octal("0.77"), st.Octal("0.156"), st.Subtraction([1, 2], keep_last=True)],
+    ids=repr,
+)
+def test_closed_forms_under_lambdify(game):
+    formula, huge = game.grundy(n), [2**63 + 5, 2**64 - 1, 10**100]
+    assert list(map(sp.lambdify(n, formula, "math"), huge)) == game.grundy_values(huge)
+    function = sp.lambdify(n, formula)
+    assert list(function(np.arange(5000, dtype=np.uint16))) == game.grundy_values(range(5000))
+
+
+def test_a_condition_that_needs_a_table():
+    game = st.Subtraction([250])
+    condition = game.losing_condition(n)
+    for heap in (0, 249, 250, 499, 10**100 + 300):
+        lost = heap % 500 < 250
+        assert condition.subs(n, heap) == game.losing_condition(heap) == lost
+        assert sp.lambdify(n, condition)(heap) == lost
+
+
+@pytest.mark.parametrize("keep_last", [False, True])
+def test_the_period_of_a_long_run_of_takes(keep_last):
+    found = st.Subtraction.up_to(10**5, keep_last=keep_last).period()
+    assert (found.preperiod, found.period) == (keep_last, 10**5 + 1)
+    assert found.values[keep_last:] == tuple(range(10**5 + 1))
+    for heap in (-1, 2.5):
+        with pytest.raises(st.InputError):
+            found.formula(heap)
