@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from decimal import Decimal
-from fractions import Fraction
-from math import isfinite
+from math import inf
 from numbers import Real
 from typing import Any
 
@@ -12,6 +11,7 @@ import networkx as nx
 import sympy as sp
 
 from symtake.errors import InputError, brief
+from symtake.limits import require
 
 
 def minimax(tree: nx.DiGraph[Any]) -> nx.DiGraph[Any]:
@@ -65,9 +65,15 @@ def _exact(value: Any) -> sp.Expr:
         return sp.Rational(value) if value.is_Float else value
     if hasattr(value, "denominator"):
         return sp.Rational(int(value.numerator), int(value.denominator))
-    if not isfinite(value):
+    if value in (inf, -inf):
         return sp.oo if value > 0 else -sp.oo
-    return sp.Rational(Fraction(value if isinstance(value, Decimal) else float(value)))
+    if isinstance(value, Decimal):
+        require("digits", abs(value.adjusted()), "a payoff")
+    if hasattr(value, "_mpf_"):
+        return sp.Rational(sp.Float._new(value._mpf_, max(value._mpf_[3], 1)))
+    if not hasattr(value, "as_integer_ratio"):
+        raise InputError(f"cannot read the exact value of the payoff {brief(value)}")
+    return sp.Rational(*value.as_integer_ratio())
 
 
 def _compare(left: Any, right: Any) -> int:

@@ -10,12 +10,13 @@ import networkx as nx
 
 from symtake.impartial.minimax import label
 from symtake.impartial.search import Position, fold
-from symtake.limits import exceeded, limit, require, track
+from symtake.limits import DEFAULTS, exceeded, limit, require, track
 
 if TYPE_CHECKING:
     from symtake.impartial.game import Impartial
 
 _COUNTED = 10**29  # a tree that is only being refused need not be counted further
+_ADVICE = "use graph, which has each position once, or a depth"
 
 
 def position_graph(game: Impartial, start: Position) -> nx.DiGraph[Any]:
@@ -75,18 +76,31 @@ class Unfolding:
             ]
         return [(move, left and left - 1) for move in self._kept[position]]
 
-    def size(self, most: float = float("inf")) -> int:
-        def total(sizes: list[int]) -> int:
-            return int(min(1 + sum(sizes), most))
+    def size(self, *, to_build: bool = False) -> int:
+        """The number of nodes. For a tree that is to be built, counting stops once it is futile."""
+        met, enough = 1, max(limit("tree_nodes"), DEFAULTS["tree_nodes"])
 
-        if self.depth is None:  # positions alone, so that a cycle is named by them
-            return fold(self.start, lambda p: [q for q, _ in self._children((p, None))], total, {})
-        return fold((self.start, self.depth), self._children, total, {})
+        def children(state: Any) -> list[Any]:
+            nonlocal met
+            if self.depth is None:  # positions alone, so that a cycle is named by them
+                found = [position for position, _ in self._children((state, None))]
+            else:
+                found = self._children(state)
+            met += len(found)
+            if to_build and met > enough:
+                raise exceeded("tree_nodes", f"this tree has at least {met:,} nodes", _ADVICE)
+            return found
+
+        def total(sizes: list[int]) -> int:
+            return min(1 + sum(sizes), _COUNTED) if to_build else 1 + sum(sizes)
+
+        root = self.start if self.depth is None else (self.start, self.depth)
+        return fold(root, children, total, {})
 
     def tree(self) -> nx.DiGraph[int]:
-        size = self.size(_COUNTED)
+        size = self.size(to_build=True)
         job = "this tree" if size < _COUNTED else "just a part of this tree"
-        require("tree_nodes", size, job, "use graph, which has each position once, or a depth")
+        require("tree_nodes", size, job, _ADVICE)
         tree: nx.DiGraph[int] = nx.DiGraph(game=repr(self.game), ending=self.game.ending)
         waiting: deque[tuple[int | None, tuple[Position, int | None], int]]
         waiting = deque([(None, (self.start, self.depth), 0)])

@@ -1,7 +1,9 @@
 from decimal import Decimal
 from fractions import Fraction
 
+import mpmath
 import networkx as nx
+import numpy as np
 import pytest
 import sympy as sp
 
@@ -84,3 +86,27 @@ def test_minimax_needs_real_payoffs(value):
 def test_minimax_needs_a_tree(graph):
     with pytest.raises(st.InputError, match="tree"):
         st.minimax(graph)
+
+
+@pytest.mark.parametrize(
+    ("less", "more"),
+    [
+        (Decimal("2e400"), 10**401),
+        (mpmath.mpf("1e400"), 10**401),
+        (-(10**401), mpmath.mpf("-1e400")),
+        (0, mpmath.mpf("1e-400")),
+        (mpmath.mpf(0), 1),
+        (1, np.nextafter(np.longdouble(1), np.longdouble(2))),
+        (10**401, Decimal("inf")),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_minimax_beyond_the_reach_of_a_float(less, more):
+    tree = nx.DiGraph([(0, 1), (0, 2)])
+    nx.set_node_attributes(tree, {1: less, 2: more}, "value")
+    assert [best for *_, best in st.minimax(tree).edges(data="optimal")] == [False, True]
+
+
+def test_a_hopeless_tree_is_not_counted_to_the_end():
+    with pytest.raises(st.LimitError, match=r"at least 500,\d+ nodes.*graph"):
+        st.Nim().tree((100, 100, 100))
