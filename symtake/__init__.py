@@ -12,7 +12,9 @@ from symtake.errors import InputError, LimitError, SymtakeError, UnsupportedErro
 from symtake.limits import allow
 
 if TYPE_CHECKING:
+    from symtake.algebra.laplace import laplace
     from symtake.algebra.latex import to_latex
+    from symtake.algebra.stirling import stirling
     from symtake.impartial.game import Game
     from symtake.impartial.minimax import minimax
     from symtake.impartial.nim import MergeNim, Nim, Wythoff
@@ -39,13 +41,17 @@ __all__ = [
     "UnsupportedError",
     "Wythoff",
     "allow",
+    "laplace",
     "minimax",
+    "stirling",
     "to_latex",
 ]
 
 # Loaded on first use, so that the command line starts without SymPy.
 _MODULES = {
+    "algebra.laplace": ["laplace"],
     "algebra.latex": ["to_latex"],
+    "algebra.stirling": ["stirling"],
     "impartial.game": ["Game"],
     "impartial.minimax": ["minimax"],
     "impartial.nim": ["MergeNim", "Nim", "Wythoff"],

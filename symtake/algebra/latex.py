@@ -177,7 +177,7 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
             negative = bool(factors[0] == -1)
             return "-" * negative + self.product(factors[negative:])
         negative, above, below = False, [], []
-        for factor in _factors(value):
+        for factor in _under_one_root(_factors(value)):
             if factor.is_Rational:
                 negative ^= factor.p < 0
                 above += [sp.Integer(abs(factor.p))] * (abs(factor.p) != 1)
@@ -320,6 +320,17 @@ def _factors(value: sp.Expr) -> list[sp.Expr]:
     return [part for f in value.args for part in _factors(f)] if value.is_Mul else [value]
 
 
+def _under_one_root(factors: list[sp.Expr]) -> list[sp.Expr]:
+    """Gathers roots of positive things and the number in front, as in sqrt(27/(32 π n))."""
+    roots = [f for f in factors if f.is_Pow and abs(f.exp) == sp.S.Half and f.base.is_positive]
+    if len(roots) < 2 or all(root.is_number for root in roots):
+        return factors
+    numbers = [f for f in factors if f.is_Rational and f != 0]
+    inside = sp.Mul(*(root.base ** (2 * root.exp) for root in roots), *(f**2 for f in numbers))
+    rest = [f for f in factors if f not in roots and f not in numbers]
+    return [*map(sp.sign, numbers), sp.Pow(inside, sp.S.Half, evaluate=False), *rest]
+
+
 def _is_negative(term: sp.Expr) -> bool:
     return sum(bool(f.is_Number and f.is_negative) for f in _factors(term)) % 2 == 1
 
@@ -329,6 +340,8 @@ def _place(factor: sp.Expr) -> tuple[int, Any]:
     base = factor.args[0] if factor.is_Pow or getattr(factor, "is_power", False) else factor
     if getattr(factor, "is_power", False):
         return 3, base.sort_key()
+    if factor.is_Pow and factor.exp == sp.S.Half and base.is_Mul:
+        return 1, base.sort_key()
     if base.is_number and not _is_tall(base):
         return 0, factor.sort_key()
     if isinstance(base, sp.binomial) or getattr(base, "is_coefficient", False):

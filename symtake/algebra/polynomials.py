@@ -100,6 +100,26 @@ class Ring:
                 common *= bottom / bottom.gcd(common)
         return [top * (common / bottom) for top, bottom in fractions], common
 
+    def coefficients(self, element: Element, symbol: sp.Symbol) -> list[Element]:
+        """The coefficients of a polynomial in one symbol, lowest power first."""
+        place = self.symbols.index(symbol)
+        parts: list[dict[Any, Any]] = [{} for _ in range(element.degrees()[place] + 1)]
+        for powers, value in element.terms():
+            parts[powers[place]][(*powers[:place], 0, *powers[place + 1 :])] = value
+        return [self.context.from_dict(part) for part in parts]
+
+    def integer_roots(self, element: Element, symbol: sp.Symbol) -> list[int]:
+        """The integers that make a nonzero polynomial vanish, whatever the other symbols are."""
+        linear = (self.coefficients(factor, symbol) for factor, _ in element.factor()[1])
+        pairs = (c for c in linear if len(c) == 2 and c[0].is_constant() and c[1] == 1)
+        return [0 if c[0] == 0 else -int(c[0].leading_coefficient()) for c in pairs]
+
+    def poly_in(self, element: Element, symbol: sp.Symbol, name: sp.Symbol) -> sp.Poly:
+        """A polynomial as a SymPy Poly in one symbol, under a new name."""
+        return sp.Poly(
+            list(map(self.expression, self.coefficients(element, symbol)))[::-1] or [0], name
+        )
+
     def expression(self, element: Element, divisor: Any = 1) -> sp.Expr:
         """A polynomial, divided by an integer, as an expanded SymPy expression."""
         if not isinstance(element, fmpz_mpoly):
@@ -125,11 +145,17 @@ class Ring:
         return self.expression(top) / self.factored(bottom)
 
     def factored(self, element: Element) -> sp.Expr:
-        """A polynomial as a product of irreducible factors."""
-        if not isinstance(element, fmpz_mpoly):
-            return to_sympy(element)
+        """A polynomial as a product of irreducible factors, unless it is too long for that to help."""
+        if not isinstance(element, fmpz_mpoly) or len(element) > 300:
+            return self.expression(element)
         content, factors = element.factor()
-        rest = sp.Mul(*(self.expression(factor) ** int(times) for factor, times in factors))
+        rest = sp.S.One
+        for factor, times in factors:
+            sign = -1 if factor.coeffs()[-1] < 0 else 1  # 1 - p rather than p - 1
+            rest, content = (
+                rest * self.expression(sign * factor) ** int(times),
+                content * sign**times,
+            )
         return to_sympy(content) * rest
 
     def poly(self, top: Element, bottom: Element) -> sp.Poly:

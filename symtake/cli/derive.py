@@ -14,6 +14,7 @@ from symtake.cli.options import (
     StepsOption,
     examples,
 )
+from symtake.errors import InputError
 
 app = typer.Typer(
     help="Closed forms for a player's chance p_n in a race to n.",
@@ -42,13 +43,21 @@ def _derive(
     with working(allow):
         race = Race(steps)
         chance = race.wins(int(player) if player in ("1", "2") else player)
+        if {"n", "z"} & {str(symbol) for symbol in sp.Tuple(*race.steps.items()).free_symbols}:
+            raise InputError("n and z are taken; give the steps and chances other letters")
         name, value = work(chance, sp.Symbol("n"))
         who = NAMES[chance.player - 1].title()
         lead = (
             f"Steps {race.steps}. Alice moves first, and {who} wins the race to n with chance p_n."
         )
-        data = {"steps": dict(race.steps), "player": chance.player, kind: value}
-        report = Report([lead, Equation(value, name)], data | {"latex": to_latex(value)})
+        data = {"steps": dict(race.steps), "player": chance.player}
+        if name is None:
+            own = value.report()
+            report = Report([lead, *own.blocks], {**data, **own.data})
+        else:
+            report = Report(
+                [lead, Equation(value, name)], data | {kind: value, "latex": to_latex(value)}
+            )
         deliver(report, format, output)
 
 
@@ -98,3 +107,63 @@ def polynomial(
         return _p(goal), chance.polynomial(goal)
 
     _derive("polynomial", work, steps, player, format, output, allow)
+
+
+@app.command(epilog=examples("derive gf", 'derive gf --steps "1:p, 2:1-p"'))
+def gf(
+    steps: StepsOption = "1,2",
+    player: PlayerOption = "bob",
+    format: FormatOption = None,
+    output: OutputOption = None,
+    allow: AllowOption = None,
+) -> None:
+    """The generating function F(z), the sum of p_n z^n."""
+
+    def work(chance: Any, n: Any) -> tuple[Any, Any]:
+        import sympy as sp
+
+        z = sp.Symbol("z")
+        return sp.Function("F")(z), chance.generating_function(z)
+
+    _derive("generating_function", work, steps, player, format, output, allow)
+
+
+@app.command(epilog=examples("derive recurrence", "derive recurrence --steps d6 -o die.json"))
+def recurrence(
+    steps: StepsOption = "1,2",
+    player: PlayerOption = "bob",
+    format: FormatOption = None,
+    output: OutputOption = None,
+    allow: AllowOption = None,
+) -> None:
+    """A linear recurrence for p_n, with its initial values."""
+    _derive(
+        "recurrence",
+        lambda chance, n: (None, chance.recurrence()),
+        steps,
+        player,
+        format,
+        output,
+        allow,
+    )
+
+
+@app.command(
+    epilog=examples("derive asymptotics --terms 3", "derive asymptotics --steps d4 -o d4.tex")
+)
+def asymptotics(
+    steps: StepsOption = "1,2",
+    player: PlayerOption = "bob",
+    terms: Annotated[int, typer.Option(help="The number of powers of 1/n in the bracket.")] = 1,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    allow: AllowOption = None,
+) -> None:
+    """The expansion of p_n as n grows."""
+
+    def work(chance: Any, n: Any) -> tuple[Any, Any]:
+        import sympy as sp
+
+        return _p(n), chance.asymptotics(sp.Symbol(n.name, positive=True), terms)
+
+    _derive("asymptotics", work, steps, player, format, output, allow)

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from symtake.algebra.decimals import Enclosure, decimal, decimal_bounds
 from symtake.algebra.latex import JournalPrinter, Typeset
-from symtake.algebra.numbers import listed, to_flint, to_sympy, whole, whole_or_symbolic
-from symtake.algebra.polynomials import Ring
-from symtake.errors import InputError, UnsupportedError
+from symtake.algebra.numbers import listed, whole, whole_or_symbolic
+from symtake.algebra.recurrence import Recurrence
+from symtake.algebra.series import term_count
+from symtake.algebra.variables import variable
+from symtake.errors import InputError, UnsupportedError, brief
 from symtake.limits import timed, track
-from symtake.race import finite, formulas
+from symtake.race import formulas, generating
+from symtake.race.asymptotics import chance_expansion
+from symtake.race.positive import Positive, run_of_chances
+from symtake.race.steps import Steps
 
 if TYPE_CHECKING:
     from symtake.race.game import Race
@@ -43,15 +49,17 @@ class WinningChance(Typeset):
     def _journal(self, printer: JournalPrinter) -> str:
         return rf"\text{{the chance that player {self.player} wins }} {printer(self.race)}"
 
-    def _fraction(self, targets: tuple[Any, ...]) -> tuple[Ring, Any, Any]:
+    def _contest(self, targets: tuple[Any, ...]) -> Positive:
         if len(targets) not in (1, 2):
             raise InputError(f"give one target, or one for each of 2 players, not {len(targets)}")
-        steps = self.race.steps
-        if steps.has_symbolic_steps:
+        steps = self._steps
+        return Positive([(steps, whole(n, "a target", 1)) for n in (targets[0], targets[-1])])
+
+    @property
+    def _steps(self) -> Steps:
+        if self.race.steps.has_symbolic_steps:
             raise UnsupportedError("with symbolic steps there is only the formula, race.p(n)")
-        ring = Ring(steps.chance_symbols)
-        runners = [(steps, whole(n, "a target", 1)) for n in (targets[0], targets[-1])]
-        return ring, *finite.winning_chance(ring, runners, self.player - 1)
+        return self.race.steps
 
     def __call__(self, *targets: Any, form: str = "simplest") -> sp.Expr:
         targets = tuple(whole_or_symbolic(n, "a target", 1) for n in targets)
@@ -62,8 +70,7 @@ class WinningChance(Typeset):
                 raise UnsupportedError("a formula needs the same target for all, as in race.p(n)")
             return formulas.chance_formula(steps, targets[0], self.player - 1, form)
         with timed():
-            ring, top, bottom = self._fraction(targets)
-            return ring.quotient(top, bottom)
+            return self._contest(targets).exact(self.player - 1)
 
     def values(self, targets: Iterable[int]) -> list[sp.Expr]:
         """The exact chance at each target. A long run costs far less than its values one by one.
@@ -75,20 +82,15 @@ class WinningChance(Typeset):
         wanted = [whole(n, "a target", 1) for n in listed(targets, "the targets")]
         steps = self.race.steps
         with timed():
-            if (
-                steps.chance_symbols
-                or steps.has_symbolic_steps
-                or len(wanted) * 20 < max(wanted, default=1)
-            ):
-                return [self(n) for n in track(wanted, "the run of chances", len(wanted))]
-            ties = finite.tie_chances(steps, max(wanted))
-        return [to_sympy((1 - (-1) ** self.player * ties[n - 1]) / 2) for n in wanted]
+            run = (
+                None if steps.has_symbolic_steps else run_of_chances(steps, self.player - 1, wanted)
+            )
+            return run or [self(n) for n in track(wanted, "the run of chances", len(wanted))]
 
     def _enclosure(self, targets: tuple[Any, ...]) -> Enclosure:
         if self.race.steps.chance_symbols or self.race.steps.has_symbolic_steps:
             raise InputError("a decimal needs steps and chances that are numbers, not symbols")
-        value = to_flint(self(*(whole(n, "a target", 1) for n in targets)))
-        return lambda bits: (value, value)
+        return partial(self._contest(targets).enclose, self.player - 1)
 
     def approx(self, *targets: int, digits: int = 15) -> sp.Float:
         """The chance, correctly rounded to significant digits.
@@ -118,5 +120,65 @@ class WinningChance(Typeset):
         if not self.race.steps.chance_symbols:
             raise InputError('a polynomial needs symbolic chances, as in the law "1:p, 2:1-p"')
         with timed():
-            ring, top, bottom = self._fraction(targets)
-        return ring.poly(top, bottom)
+            contest = self._contest(targets)
+            return contest.ring.poly(*contest.fraction(self.player - 1))
+
+    def generating_function(self, z: sp.Symbol) -> sp.Expr:
+        """The sum of the chance at n times z**n, over n >= 1.
+
+        For two steps it has one square root. For more it holds the diagonal of a rational function,
+        which has a `series` and an `evalf`.
+
+        >>> from symtake import Race
+        >>> from sympy.abc import z
+        >>> Race([1, 2, 3]).p.generating_function(z).series(z, 0, 4)
+        2*z**2/9 + 23*z**3/81 + O(z**4)
+        """
+        steps = self._steps
+        with timed():
+            return generating.chance_function(
+                steps, self.player - 1, variable(z, steps.chance_symbols)
+            )
+
+    def differential_equation(self, function: Any, z: sp.Symbol) -> sp.Eq:
+        """The linear equation that the generating function satisfies, written in a SymPy function.
+
+        >>> from symtake import Race
+        >>> from sympy.abc import z
+        >>> F = sp.Function("F")
+        >>> sp.ode_order(Race([1, 2]).p.differential_equation(F, z), F)
+        1
+        """
+        steps = self._steps
+        z = variable(z, steps.chance_symbols)
+        applied = function(z) if isinstance(function, sp.FunctionClass) else function
+        if not isinstance(applied, sp.Expr) or not applied.has(z):
+            raise InputError(f"give a function, such as sympy.Function('F'), not {brief(function)}")
+        with timed():
+            return generating.differential_equation(steps, self.player - 1, applied, z)
+
+    def recurrence(self) -> Recurrence:
+        """A linear recurrence with polynomial coefficients, derived from the generating function.
+
+        >>> from symtake import Race
+        >>> rule = Race([1, 2]).p.recurrence()
+        >>> rule.order, rule.check()
+        (5, True)
+        """
+        with timed():
+            return generating.recurrence(self._steps, self.player - 1)
+
+    def asymptotics(self, n: sp.Symbol, terms: int = 1) -> sp.Expr:
+        """The expansion as n grows, with `terms` powers of 1/n in its bracket, and then its O(...).
+
+        Symbolic chances are taken to be positive. An expansion is not a bound: `bounds` is.
+
+        >>> from symtake import Race
+        >>> n = sp.Symbol("n", positive=True)
+        >>> Race([1, 2]).p.asymptotics(n, terms=2).removeO()
+        1/2 - 3*sqrt(6)*(1 - 19/(96*n))/(8*sqrt(pi)*sqrt(n))
+        """
+        steps = self._steps
+        n = variable(n, steps.chance_symbols)
+        with timed():
+            return chance_expansion(steps, self.player - 1, n, term_count(terms))

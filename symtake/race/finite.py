@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from math import log10
 from typing import Any
 
-from flint import fmpq
-
-from symtake.algebra.numbers import to_flint
 from symtake.algebra.polynomials import Element, Ring, horner, product
 from symtake.limits import require, track
 from symtake.race.masses import masses, move_range, table
@@ -15,7 +12,8 @@ from symtake.race.steps import Steps
 _ADVICE = "approx and bounds need no exact value"
 
 
-def _require_size(ring: Ring, laws: Sequence[tuple[Any, Element]], moves: int) -> None:
+def require_size(ring: Ring, laws: Sequence[tuple[Any, Element]], moves: int) -> None:
+    """Refuse an exact answer that so many moves would make too large."""
     if not ring.symbols:
         rate = sum(log10(int(denominator)) for _, denominator in laws)
         require("digits", int(rate * 2**20) * (moves - 1) >> 20, "the exact chance", _ADVICE)
@@ -24,17 +22,19 @@ def _require_size(ring: Ring, laws: Sequence[tuple[Any, Element]], moves: int) -
 
 
 def winning_chance(
-    ring: Ring, runners: Sequence[tuple[Steps, int]], player: int
+    ring: Ring, runners: Sequence[tuple[Steps, int]], player: int, until: int | None = None
 ) -> tuple[Element, Element]:
     """A player's chance as a numerator and a denominator, given each one's law and distance to go.
 
     The player wins on move k when T = k for them, T > k for those before, and T >= k for those
     after. For two like players that comes to (1 ± Σ P(T = k)**2) / 2, the paper's Lemma 4.
+    With `until` the sum stops at that move, and is off by at most the chance that play goes on.
     """
     laws = [steps.weights(ring) for steps, _ in runners]
     ranges = [move_range(steps, distance) for steps, distance in runners]
     first, last = min(r.start for r in ranges), min(r.stop for r in ranges) - 1
-    _require_size(ring, laws, last)
+    last = min(last, until or last)
+    require_size(ring, laws, last)
     moves = track(range(first, last + 1), "the exact chance", last - first + 1, _ADVICE, even=True)
     streams = [
         masses(weights, distance, first) if span.start <= last else None
@@ -65,12 +65,13 @@ def winning_chance(
     return horner((next_round() for _ in moves), rounds), whole
 
 
-def tie_chances(steps: Steps, largest: int) -> list[fmpq]:
-    """Σ P(T = k)**2 for each of the targets 1 ... largest, for numeric chances."""
-    ring = Ring()
+def tie_chances(ring: Ring, steps: Steps, largest: int) -> list[tuple[Element, Element]]:
+    """Σ P(T = k)**2 for each of the targets 1 ... largest, as a numerator and a denominator."""
+    if not largest:
+        return []
     weights, denominator = steps.weights(ring)
     last = move_range(steps, largest).stop - 1
-    _require_size(ring, [(weights, denominator)] * 2, last)
+    require_size(ring, [(weights, denominator)] * 2, last)
     ties, square = [0 * denominator] * largest, denominator**2
     rows = zip(range(1, last + 1), table(weights, largest), strict=False)
     for k, row in track(rows, "the run of chances", last):
@@ -78,7 +79,7 @@ def tie_chances(steps: Steps, largest: int) -> list[fmpq]:
         ties[live] = [
             tie * square + mass * mass for tie, mass in zip(ties[live], row[live], strict=True)
         ]
-    return [to_flint(tie) / square ** -(-n // min(steps)) for n, tie in enumerate(ties, 1)]
+    return [(tie, square ** -(-n // min(steps))) for n, tie in enumerate(ties, 1)]
 
 
 def passage_chance(ring: Ring, steps: Steps, distance: int, move: int) -> tuple[Element, Element]:
@@ -87,7 +88,7 @@ def passage_chance(ring: Ring, steps: Steps, distance: int, move: int) -> tuple[
     if move not in moves:
         return 0 * ring.one, ring.one
     weights, denominator = steps.weights(ring)
-    _require_size(ring, [(weights, denominator)], move)
+    require_size(ring, [(weights, denominator)], move)
     stream = masses(weights, distance, moves.start)
     for _ in track(range(moves.start, move), "the exact chance", move - moves.start, even=True):
         next(stream)

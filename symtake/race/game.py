@@ -8,9 +8,11 @@ import sympy as sp
 from symtake.algebra.latex import JournalPrinter, Typeset
 from symtake.algebra.numbers import whole, whole_or_symbolic
 from symtake.algebra.polynomials import Ring
+from symtake.algebra.variables import variable
 from symtake.errors import InputError, UnsupportedError, brief
 from symtake.race import finite, formulas
 from symtake.race.chance import WinningChance
+from symtake.race.generating import passage_function
 from symtake.race.steps import Steps
 
 NAMES = ("alice", "bob")
@@ -70,3 +72,13 @@ class Race(Typeset):
             return formulas.passage_formula(self.steps, n, k, form)
         ring = Ring(self.steps.chance_symbols)
         return ring.quotient(*finite.passage_chance(ring, self.steps, n, k))
+
+    def generating_function(self, x: sp.Symbol, t: sp.Symbol) -> sp.Expr:
+        """The sum of r(n, k) x**n t**k.
+
+        >>> from sympy.abc import t, x
+        >>> Race([1, 2]).generating_function(x, t)
+        t*(x**2/2 + x)/(-t*(x**2/2 + x/2) + 1)
+        """
+        taken = sp.Tuple(*self.steps.items()).free_symbols
+        return passage_function(self.steps, variable(x, taken), variable(t, {x, *taken}))

@@ -63,3 +63,13 @@ def test_help_is_light(command):
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "Examples:" in done.stdout
+
+
+def test_derive_closed_forms(run):
+    assert "sqrt(" in run("derive", "gf")
+    assert "Diagonal(" in run("derive", "gf", "--steps", "d3")
+    assert (
+        json.loads(run("derive", "recurrence", "--format=json"))["initial_values"]["5"] == "71/256"
+    )
+    assert r"\frac{293}{6144 n^{2}}" in run("derive", "asymptotics", "--terms=3", "--format=latex")
+    assert "allow" in run("derive", "recurrence", "--steps=d100", status=2)

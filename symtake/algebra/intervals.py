@@ -1,0 +1,121 @@
+"""Facts about an elementary function on an open interval, proved by interval arithmetic."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import reduce
+from operator import add, mul
+from typing import Any
+
+import sympy as sp
+from mpmath.ctx_iv import MPIntervalContext
+from mpmath.libmp import ComplexResult
+
+from symtake.errors import InputError, UnsupportedError, brief
+
+_MOST_BOXES = 4000
+Box = tuple[sp.Expr, sp.Expr]
+
+
+def cut(low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    """A point strictly inside an interval whose ends may be infinite."""
+    if low.is_finite and high.is_finite:
+        return (low + high) / 2
+    if low.is_finite or high.is_finite:
+        return low + abs(low) + 1 if low.is_finite else high - abs(high) - 1
+    return sp.S.Zero
+
+
+def everywhere(test: Callable[[Box], bool], box: Box) -> Box | None:
+    """Bisect until every piece passes a test. Return None if so, or a piece that would not."""
+    pending = [(box, 0)]
+    for _ in range(_MOST_BOXES):
+        box, depth = pending.pop()
+        if not test(box):
+            if depth > 60:
+                break
+            middle = cut(*box)
+            pending += [((middle, box[1]), depth + 1), ((box[0], middle), depth + 1)]
+        if not pending:
+            return None
+    return box
+
+
+class Domain:
+    """An open interval of x, with the signs that some expressions are known to have on it."""
+
+    def __init__(self, x: sp.Symbol, low: sp.Expr, high: sp.Expr) -> None:
+        self.x, self.ends = x, (low, high)
+        self.signs: dict[sp.Expr, int] = {}
+        self.context = MPIntervalContext()  # our own, so that no global precision changes
+        self.context.prec = 100
+
+    def enclose(self, value: sp.Expr, box: Box) -> Any:
+        """An interval that holds every value on the part of a box that is in the domain."""
+        low, high = (self._range(end, None) for end in box)
+        with suppress(ComplexResult, ZeroDivisionError, ValueError):
+            result = self._range(value, self.context.mpf([low.a, high.b]))
+            if isinstance(result, self.context.mpf):
+                return result
+        return self.context.mpf(["-inf", "inf"])
+
+    def _range(self, value: sp.Expr, x: Any) -> Any:
+        iv = self.context
+        constants = {self.x: x, sp.pi: iv.pi, sp.E: iv.e, sp.oo: iv.inf, -sp.oo: iv.ninf}
+        if value.is_Rational:
+            return iv.mpf(value.p) / value.q
+        if value in constants:
+            return iv.mpf(constants[value])
+        parts = [self._range(part, x) for part in value.args]
+        if value.is_Add or value.is_Mul:
+            result = reduce(add if value.is_Add else mul, parts)
+        elif value.is_Pow and value.exp.is_Integer:
+            result = parts[0] ** abs(int(value.exp))
+            result = result if value.exp > 0 else 1 / result
+        elif value.is_Pow:
+            result = iv.exp(parts[1] * iv.log(parts[0]))
+        elif value.func in (sp.exp, sp.log, sp.sin, sp.cos):
+            result = getattr(iv, value.func.__name__)(*parts)
+        elif value.func is sp.atan:
+            result = iv.mpf([iv.atan2(parts[0].a, 1).a, iv.atan2(parts[0].b, 1).b])
+        else:
+            raise UnsupportedError(
+                f"cannot bound {brief(value)}: use numbers, {self.x}, powers, exp, log and "
+                "trigonometric functions"
+            )
+        if (sign := self.signs.get(value)) and result.a < 0 < result.b:
+            return iv.mpf([0, result.b] if sign > 0 else [result.a, 0])
+        return result
+
+    def _is_positive(self, value: sp.Expr, box: Box, derivatives: int = 4) -> bool:
+        if self.enclose(value, box).a > 0:
+            return True
+        for end, inwards in zip(self.ends, (1, -1), strict=True):
+            if derivatives and end in box and end.is_finite and value.subs(self.x, end).is_zero:
+                return self._is_positive(inwards * value.diff(self.x), box, derivatives - 1)
+        # Towards an infinite end it is enough to be positive at the start and to grow.
+        for end, start, outwards in ((sp.oo, box[0], 1), (-sp.oo, box[1], -1)):
+            if derivatives and end in box and start.is_finite:
+                growing = self._is_positive(outwards * value.diff(self.x), box, derivatives - 1)
+                return growing and bool(self.enclose(value, (start, start)).a > 0)
+        return False
+
+    def require_analytic(self, value: sp.Expr) -> None:
+        """Show that no denominator vanishes, and that logarithms and roots stay real."""
+        for part in sp.postorder_traversal(value):
+            whole_power = part.is_Pow and part.exp.is_Integer
+            if part.func is sp.log or (part.is_Pow and not (whole_power and part.exp > 0)):
+                base, middle = part.args[0], cut(*self.ends)
+                sign = -1 if whole_power and self.enclose(base, (middle, middle)).b < 0 else 1
+                self._require_sign(base, sign, part)
+        self._range(value, self._range(cut(*self.ends), None))
+
+    def _require_sign(self, base: sp.Expr, sign: int, part: sp.Expr) -> None:
+        doubt = None
+        if not (sign * base.subs(self.x, sp.Dummy(real=True))).is_positive:
+            doubt = everywhere(lambda box: self._is_positive(sign * base, box), self.ends)
+        if doubt:
+            raise InputError(
+                f"{brief(part)} must be real and smooth inside the interval, which cannot be "
+                f"shown near {self.x} = {cut(*doubt).evalf(6)}"
+            )
+        self.signs[base] = sign

@@ -1,0 +1,182 @@
+"""Laplace's method for an integral whose phase has one highest point, inside the interval."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from math import factorial
+from typing import Any
+
+import sympy as sp
+
+from symtake.algebra.intervals import Box, Domain, cut, everywhere
+from symtake.algebra.numbers import exact
+from symtake.algebra.series import expansion, gaussian_terms, term_count
+from symtake.algebra.variables import variable
+from symtake.errors import InputError, UnsupportedError, brief
+from symtake.limits import timed, track
+
+
+def _elementary(value: Any, name: str) -> sp.Expr:
+    value = exact(value, name).rewrite([sp.sinh, sp.cosh, sp.tanh], sp.exp)
+    return value.replace(sp.tan, lambda angle: sp.sin(angle) / sp.cos(angle))
+
+
+def _limit(value: sp.Expr, t: sp.Symbol) -> sp.Expr:
+    """The limit as t falls to 0, or nan where SymPy finds none."""
+    with suppress(NotImplementedError, ValueError, TypeError, sp.PoleError):
+        found = sp.limit(value, t, 0, "+")
+        if found.is_comparable and not found.has(sp.Limit, sp.AccumBounds):
+            return found
+    return sp.nan
+
+
+def _converges(f: sp.Expr, phase: sp.Expr, domain: Domain, side: int) -> bool | None:
+    """Whether f exp(n phase) can be integrated at one end, for large n; None if that is unknown."""
+    t, end, inwards = sp.Dummy("t", positive=True), domain.ends[side], 1 - 2 * side
+    place = end + inwards * t if end.is_finite else -inwards / t
+    near = (place.subs(t, sp.Rational(1, 2**30)), end)[::-inwards]
+    phase, jacobian = phase.subs(domain.x, place), abs(place.diff(t))
+
+    def verdict(term: sp.Expr) -> bool | None:
+        # A bounded factor cannot spoil convergence, and may have no limit.
+        factors = [g for g in sp.Mul.make_args(term) if not abs(domain.enclose(g, near)).b < 1e300]
+        size = sp.Mul(*factors).subs(domain.x, place) * jacobian
+        logarithm = sp.log(size**2) / 2
+        if (order := _limit(logarithm / sp.log(t), t)) is not sp.nan and order > -1:
+            return True
+        damping = _limit(phase / (logarithm - sp.log(t)), t)
+        if damping.is_extended_negative:
+            return True
+        whole = term.subs(domain.x, place) * jacobian
+        return (
+            False
+            if _limit(phase, t).is_finite and _limit((t * whole) ** 2, t).is_extended_positive
+            else None
+        )
+
+    if (answer := verdict(f)) is not None:
+        return answer
+    return all(map(verdict, sp.Add.make_args(sp.expand_mul(f)))) or None
+
+
+def _peaks(phase: sp.Expr, domain: Domain) -> Iterator[sp.Expr]:
+    """Guesses at the exact highest point, from a numerical search."""
+    x, (low, high) = domain.x, domain.ends
+    slope, points = phase.diff(x), [low, high]
+
+    def height(point: sp.Expr) -> Any:
+        return domain.enclose(phase, (point, point)).mid
+
+    for _ in range(8):
+        points = [p for pair in pairwise(points) for p in (pair[0], cut(*pair))] + [high]
+    best = max(range(1, len(points) - 1), key=lambda index: height(points[index]))
+    left, right = points[best - 1], points[best + 1]
+    for _ in range(130):
+        middle = cut(left, right)
+        rising = domain.enclose(slope, (middle, middle)).mid > 0
+        left, right = (middle, right) if rising else (left, middle)
+    if left == low or right == high:
+        raise InputError(
+            "the phase is highest at an end; Laplace's method here needs an inner peak"
+        )
+    peak = middle.evalf(25, chop=1e-24)
+    forms: list[tuple[sp.Expr, Any]] = [(peak, lambda r: r), (peak / sp.pi, lambda r: r * sp.pi)]
+    forms += [(sp.exp(peak), sp.log), (sp.log(peak), sp.exp)] * bool(0 < peak < 40)
+    forms += [(sp.exp(peak), sp.log)] * bool(-40 < peak <= 0)
+    forms += [(peak**2, lambda r: sp.sign(peak) * sp.sqrt(r))]
+    for value, undo in forms:
+        yield undo(sp.Rational(value.evalf(25)).limit_denominator(10**9))
+    if slope.is_rational_function(x):
+        numerator = sp.Poly(sp.numer(sp.together(slope)), x)
+        if numerator.domain in (sp.ZZ, sp.QQ) and numerator.degree() < 30:
+            yield from sorted(numerator.real_roots(), key=lambda root: abs(root.evalf() - peak))[:1]
+
+
+def _highest_point(phase: sp.Expr, domain: Domain) -> sp.Expr:
+    """The one point where the phase is highest. Finding it is guesswork; the rest is proof."""
+    x, (low, high) = domain.x, domain.ends
+    slope, bend = phase.diff(x), phase.diff(x, 2)
+    inside = (c for c in _peaks(phase, domain) if c.is_finite and low < c < high)
+    close = (c for c in inside if not c.has(sp.CRootOf) and 0 in domain.enclose(slope, (c, c)))
+    level = (c for c in close if sp.simplify(slope.subs(x, c)) == 0)
+    if (peak := next(level, None)) is None:
+        raise UnsupportedError("the phase's highest point has no closed form that can be found")
+    if not domain.enclose(bend, (peak, peak)).b < 0:
+        raise UnsupportedError(f"the phase's second derivative at {x} = {peak} is not negative")
+    top = domain.enclose(phase, (peak, peak))
+    slopes = {slope, sp.expand(slope), sp.factor(slope)}
+
+    def is_lower(box: Box, uphill: int) -> bool:
+        """The box lies below the peak, or rises all the way towards it."""
+        return bool(
+            domain.enclose(phase, box).b < top.a
+            or any((uphill * domain.enclose(form, box)).a > 0 for form in slopes)
+            or (peak in box and domain.enclose(bend, box).b < 0)
+        )
+
+    doubt = everywhere(lambda box: is_lower(box, 1), (low, peak))
+    if doubt := doubt or everywhere(lambda box: is_lower(box, -1), (peak, high)):
+        raise InputError(
+            f"the phase must be highest at {x} = {peak} alone, which cannot be shown near "
+            f"{x} = {cut(*doubt).evalf(6)}; split the interval"
+        )
+    return peak
+
+
+def laplace(f: Any, phase: Any, limits: Any, n: sp.Symbol, terms: int = 1) -> sp.Expr:
+    """The expansion of the integral of f exp(n phase) over ``limits = (x, a, b)``, as n grows.
+
+    The hypotheses are checked: both functions are real and smooth between a and b, the integral
+    converges at both ends, and the phase is highest at one inner point, where its second derivative
+    is negative. `terms` counts the powers of 1/n in the bracket. The result ends with its O(...).
+
+    >>> x, n = sp.Symbol("x"), sp.Symbol("n", positive=True)
+    >>> laplace(1, sp.log(x) - x + 1, (x, 0, sp.oo), n, terms=2).removeO()
+    sqrt(2)*sqrt(pi)*(1 + 1/(12*n))/sqrt(n)
+    """
+    if not isinstance(limits, tuple | list | sp.Tuple) or len(limits) != 3:
+        raise InputError(f"the limits must be (x, a, b), not {brief(limits)}")
+    x, terms = variable(limits[0]), term_count(terms)
+    n, (low, high) = variable(n, [x]), (exact(end, "a limit") for end in limits[1:])
+    f, phase = _elementary(f, "the amplitude"), _elementary(phase, "the phase")
+    if others := sp.Tuple(f, phase).free_symbols - {x} | sp.Tuple(low, high).free_symbols:
+        raise UnsupportedError(f"the hypotheses cannot be checked with {others} unknown; use subs")
+    if not (low.is_comparable and high.is_comparable and low < high):
+        raise InputError(f"the limits must be real and ascending, unlike {low} and {high}")
+    plain = sp.Dummy(x.name)  # the user's assumptions on x may not fit the interval
+    f, phase, domain = f.xreplace({x: plain}), phase.xreplace({x: plain}), Domain(plain, low, high)
+    with timed():
+        domain.require_analytic(f)
+        domain.require_analytic(phase)
+        verdicts = {end: _converges(f, phase, domain, side) for side, end in enumerate((low, high))}
+        if ends := [f"{x} = {end}" for end, verdict in verdicts.items() if verdict is False]:
+            raise InputError(f"the integral diverges at {' and at '.join(ends)}; cut the ends off")
+        peak = _highest_point(phase, domain)
+        if ends := [f"{x} = {end}" for end, verdict in verdicts.items() if not verdict]:
+            raise UnsupportedError(
+                f"cannot show convergence at {' or '.join(ends)}; cut the ends off"
+            )
+        return _expansion(
+            _taylor(f, plain, peak, 2 * terms - 1),
+            _taylor(phase, plain, peak, 2 * terms + 1),
+            n,
+            terms,
+        )
+
+
+def _taylor(value: sp.Expr, x: sp.Symbol, point: sp.Expr, count: int) -> list[sp.Expr]:
+    coefficients = []
+    for order in track(range(count), "a Taylor series", count):
+        coefficients.append(sp.expand(value.subs(x, point)) / factorial(order))
+        if order + 1 < count:
+            value = sp.expand_mul(value.diff(x))
+    return coefficients
+
+
+def _expansion(f: list[sp.Expr], phase: list[sp.Expr], n: sp.Symbol, terms: int) -> sp.Expr:
+    field, values = sp.construct_domain([*f, *(-c for c in phase[2:])], field=True)
+    found = [field.to_sympy(c) for c in gaussian_terms(values[: len(f)], values[len(f) :], terms)]
+    leading = found[0] if found[0].is_nonzero else 1
+    size = sp.exp(n * phase[0]) / sp.sqrt(n)
+    series = [sp.simplify(value / leading) for value in found]
+    return expansion(0, leading * sp.sqrt(-sp.pi / phase[2]) * size, series, n, size / n**terms, n)

@@ -1,0 +1,186 @@
+"""Generating functions and recurrences, for two like players with positive steps.
+
+With f(x) = Σ chance x**step and g(x) = Σ P(step >= j) x**j, a player first reaches n on move k with
+chance r = [x**n] g f**(k-1). The players tie with chance u_n = Σ r**2, which makes Σ u_n z**n the
+diagonal of g(x) g(y) / (1 - f(x) f(y)). The first player wins with chance (1 + u_n) / 2.
+"""
+
+from functools import lru_cache, reduce
+from itertools import accumulate
+from math import log
+from typing import Any
+
+import sympy as sp
+
+from symtake.algebra import diagonal
+from symtake.algebra.diagonal_check import DiagonalCertificate
+from symtake.algebra.latex import JournalPrinter
+from symtake.algebra.nodes import ExactNode
+from symtake.algebra.polynomials import Ring
+from symtake.algebra.recurrence import INDEX, Recurrence
+from symtake.errors import InputError, UnsupportedError, brief
+from symtake.limits import require, timed
+from symtake.race import finite
+from symtake.race.steps import Steps
+
+
+def tails(steps: Steps) -> dict[int, sp.Expr]:
+    """The terms of g."""
+    require("terms", max(steps), "the largest step")
+    sizes = range(max(steps), 0, -1)
+    totals = accumulate(steps.get(size, sp.S.Zero) for size in sizes)
+    return dict(reversed(list(zip(sizes, totals, strict=True))))
+
+
+def _polynomial(terms: Any, x: sp.Expr) -> sp.Expr:
+    return sp.Add(*(value * x**power for power, value in terms.items()))
+
+
+def passage_function(steps: Steps, x: sp.Symbol, t: sp.Symbol) -> sp.Expr:
+    """Σ r x**n t**k."""
+    f = _polynomial(steps, x)
+    g = x * (1 - f) / (1 - x) if steps.has_symbolic_steps else _polynomial(tails(steps), x)
+    return t * g / (1 - t * f)
+
+
+def _ties(steps: Steps, largest: int) -> list[sp.Expr]:
+    ring = Ring(steps.chance_symbols)
+    return [ring.quotient(*pair) for pair in finite.tie_chances(ring, steps, largest)]
+
+
+class Diagonal(ExactNode):
+    """Σ u_n z**n, shown as the diagonal of a rational function of x and y.
+
+    It has a `series` at 0, and `evalf` gives its value inside the unit circle.
+    """
+
+    is_tall = True
+    is_open = False
+
+    def __new__(cls, law: Any, z: Any) -> "Diagonal":
+        return cls._make(law, z)
+
+    @property
+    def steps(self) -> Steps:
+        return Steps(dict(map(tuple, self.args[0])))
+
+    @property
+    def rational_function(self) -> sp.Lambda:
+        """The function of x and y whose diagonal this is."""
+        taken = {symbol.name for symbol in self.free_symbols}
+        x, y = (sp.Symbol(name + "'" * (name in taken)) for name in "xy")
+        f, g = ([_polynomial(h, v) for v in (x, y)] for h in (self.steps, tails(self.steps)))
+        return sp.Lambda((x, y), sp.Mul(*g) / (1 - sp.Mul(*f)))
+
+    def doit(self, **hints: Any) -> sp.Expr:
+        return sp.S.Zero if self.args[1].is_zero else self
+
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
+        law = sp.Tuple(*((step, chance._subs(old, new)) for step, chance in self.args[0]))
+        return Diagonal(law, self.args[1]._subs(old, new)).doit()
+
+    def _eval_nseries(self, x: sp.Symbol, n: int, logx: Any, cdir: int = 0) -> sp.Expr:
+        z = self.args[1]
+        if self.args[0].has(x) or not z.is_polynomial(x) or z.subs(x, 0) != 0:
+            raise UnsupportedError("a diagonal has a series only at z = 0")
+        terms = _polynomial(dict(enumerate(_ties(self.steps, max(int(n), 1)), 1)), z)
+        return sp.expand_mul(terms) + sp.Order(x**n, x)
+
+    def _eval_as_leading_term(self, x: sp.Symbol, logx: Any, cdir: int) -> sp.Expr:
+        return self._eval_nseries(x, 2, logx).removeO().as_leading_term(x)
+
+    def _eval_evalf(self, prec: int) -> sp.Expr:
+        z = self.args[1]
+        if self.free_symbols:
+            return self
+        if not abs(z) < 1:
+            raise InputError(f"this series converges only for |z| < 1, not at {brief(z)}")
+        if z.is_zero:
+            return sp.S.Zero
+        # Each u_n is at most 1, so the tail is geometric.
+        radius, bits = abs(z).evalf(30), prec + 40
+        while True:
+            count = int(((-bits * log(2) + sp.log(1 - radius)) / sp.log(radius)).evalf()) + 2
+            with timed():
+                total = _polynomial(
+                    dict(enumerate(_ties(self.steps, count), 1)), z.evalf(bits // 3)
+                )
+            total = sp.expand(total)
+            if abs(total) > radius * sp.Integer(2) ** (prec + 8 - bits):
+                return total._evalf(prec)
+            bits *= 2
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"Diagonal({printer.stringify([self.rational_function.expr, self.args[1]], ', ')})"
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        function = self.rational_function
+        x, y = map(printer, function.variables)
+        inside = printer.bracket(printer(function.expr))
+        return rf"\operatorname{{diag}}_{{{x} {y} = {printer(self.args[1])}}} {inside}"
+
+
+def chance_function(steps: Steps, player: int, z: sp.Symbol) -> sp.Expr:
+    """Σ p_n z**n over n >= 1."""
+    if len(steps) == 1:
+        return z / (1 - z) if player == 0 else sp.S.Zero
+    if len(steps) == 2:
+        ties = diagonal.Diagonal(steps, tails(steps)).closed_form(z)
+    else:
+        ties = Diagonal(sp.Tuple(*steps.items()), z)
+    return z / (1 - z) / 2 + (-1) ** player * ties / 2
+
+
+@lru_cache(maxsize=16)
+def _operator(steps: Steps) -> tuple[Ring, list[Any]]:
+    if len(steps) == 1:
+        ring = Ring(steps.chance_symbols, last=[diagonal.Z])
+        return ring, [1 - ring.generators[diagonal.Z]]
+    problem = diagonal.Diagonal(steps, tails(steps))
+    return problem.ring, problem.operator()
+
+
+def differential_equation(steps: Steps, player: int, function: sp.Expr, z: sp.Symbol) -> sp.Eq:
+    """The linear equation, with polynomial coefficients, that Σ p_n z**n satisfies."""
+    ring, operator = _operator(steps)
+    x, place = ring.generators[diagonal.Z], ring.symbols.index(diagonal.Z)
+    # The operator takes U to a polynomial, of at most this degree, so U's first terms give it.
+    degree = max(value.degrees()[place] - j for j, value in enumerate(operator) if value != 0)
+    ties, scale = ring.cleared(_ties(steps, degree + len(operator)))
+    series, image, pole = sum((u * x**n for n, u in enumerate(ties, 1)), 0 * x), 0 * x, 0 * x
+    order, factorial = len(operator) - 1, 1
+    for j, value in enumerate(operator):
+        image, series = image + value * series, series.derivative(place)
+        pole += value * (factorial if j else x) * (1 - x) ** (order - j)  # from z / (1 - z)
+        factorial *= j + 1
+    image, below = image % x ** (degree + 1), (1 - x) ** (order + 1)
+    right = ring.quotient(pole * scale + (-1) ** player * image * below, 2 * scale * below)
+    names = {diagonal.Z: z}
+    left = (
+        ring.expression(c).xreplace(names) * function.diff(z, j) for j, c in enumerate(operator)
+    )
+    return sp.Eq(sp.Add(*left), right.xreplace(names), evaluate=False)
+
+
+def recurrence(steps: Steps, player: int) -> Recurrence:
+    """The recurrence that the differential equation gives."""
+    ring, operator = _operator(steps)
+    shifts = diagonal.shifted_form(ring, operator)
+    parts = (part for value in shifts for part in ring.coefficients(value, diagonal.Z))
+    common = reduce(lambda a, b: a.gcd(b), parts, 0 * ring.one)
+    common *= 1 if shifts[-1].leading_coefficient() > 0 else -1
+    shifts = [value / common for value in shifts]
+    start = max([0, *ring.integer_roots(shifts[-1], diagonal.Z)]) + 1
+    if (total := sum(shifts, 0 * ring.one)).content() % 2:
+        shifts, total = [2 * value for value in shifts], 2 * total
+    scale = sp.S.Half * (-1) ** player
+    values = [sp.S.Half + scale * tie for tie in _ties(steps, start + len(shifts) - 2)]
+    certificate = DiagonalCertificate(
+        tuple(steps.items()),
+        tuple(tails(steps).items()),
+        sp.S.Half,
+        scale,
+        tuple(ring.poly_in(value, diagonal.Z, diagonal.Z) for value in operator),
+    )
+    *coefficients, constant = (ring.poly_in(v, diagonal.Z, INDEX) for v in (*shifts, total / 2))
+    return Recurrence(tuple(coefficients), constant, start, tuple(values), certificate)

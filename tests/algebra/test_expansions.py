@@ -1,0 +1,92 @@
+import mpmath
+import pytest
+import sympy as sp
+from sympy import Rational as R
+from sympy import binomial, cos, exp, factorial, gamma, log, oo, pi, sin, sqrt
+
+from symtake import InputError, UnsupportedError, laplace, stirling
+
+n, x = sp.Symbol("n", positive=True), sp.Symbol("x")
+AMPLITUDE = (6 - x) ** 2 / (x * (x - 2) * (4 - x))
+PHASE = -2 / x * ((x - 2) * log(x - 2) + (4 - x) * log(4 - x))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        factorial(n),
+        factorial(3 * n) / factorial(n) ** 3,
+        binomial(3 * n + 1, n - 2) / (2 * n + 1),
+        gamma(n + R(1, 3)) / gamma(n / 2) ** 2,
+        (1 + 1 / n) ** n,
+        (2 * n + 3) ** (n - 1) * exp(-n) * (-2) ** n,
+        sqrt(n**2 + n) * sp.rf(R(1, 2), n),
+    ],
+    ids=str,
+)
+def test_stirlings_error_falls_at_its_rate(value):
+    series = stirling(value, n, terms=3).removeO()
+    near, far = ((series / value).subs(n, m).evalf(40) - 1 for m in (400, 800))
+    assert abs(near / far - 8) < 0.3
+
+
+def test_stirlings_series_from_the_gamma_integral():
+    published = sqrt(2 * pi / n) * (1 + 1 / (12 * n) + 1 / (288 * n**2) - 139 / (51840 * n**3))
+    assert sp.expand(laplace(1, log(x) - x + 1, (x, 0, oo), n, 4).removeO() - published) == 0
+    assert (
+        sp.expand(stirling(factorial(n) * exp(n) / n ** (n + 1), n, 4).removeO() - published) == 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("f", "phase", "low", "high"),
+    [
+        (1, log(sin(x)), 0, pi),
+        (cos(x), -(x**2), -oo, oo),
+        (1 / (1 + x**2), -sp.cosh(x), -oo, oo),
+        (1 / x, log(x) + 2 * log(1 - x), 0, 1),
+        (exp(x), -x - 2 / x, 0, oo),
+        (1 / sqrt(x), x - x**3, 0, 2),
+        (AMPLITUDE, PHASE, R(5, 2), R(7, 2)),
+    ],
+    ids=str,
+)
+def test_laplaces_error_falls_at_its_rate(f, phase, low, high):
+    series = laplace(f, phase, (x, low, high), n, terms=2).removeO()
+
+    def error(m):
+        integrand = sp.lambdify(x, f * exp(m * phase) / series.subs(n, m).evalf(20), "mpmath")
+        return (
+            mpmath.quad(integrand, mpmath.linspace(float(max(low, -4)), float(min(high, 4)), 60))
+            - 1
+        )
+
+    assert abs(error(200) / error(400) - 4) < 0.2
+
+
+@pytest.mark.parametrize(
+    ("f", "phase", "low", "high", "message"),
+    [
+        (AMPLITUDE, PHASE, 2, 4, "diverges at x = 2 and at x = 4"),
+        (1, 1 / (1 + x**2), -oo, oo, "diverges"),
+        (1, x, 0, 1, "at an end"),
+        (1, cos(x), -1, 7, "alone"),
+        (1, -(x**2) + 2 * exp(-(10**8) * (x - R(1, 3)) ** 2), -1, 1, "alone|closed form"),
+        (1 / (x - R(1, 3)), -(x**2), -1, 1, "smooth"),
+        (1, -(x**4), -1, 1, "second derivative"),
+        (exp(x**4), -(x**2), -oo, oo, "convergence"),
+        (sp.floor(x), -(x**2), -1, 1, "cannot bound"),
+    ],
+    ids=str,
+)
+def test_laplace_checks_its_hypotheses(f, phase, low, high, message):
+    with pytest.raises((InputError, UnsupportedError), match=message):
+        laplace(f, phase, (x, low, high), n)
+
+
+@pytest.mark.parametrize(
+    "value", [factorial(n**2), binomial(n, 2 * n), 2**n + 3**n, factorial(n) ** n], ids=str
+)
+def test_stirling_refuses_other_shapes(value):
+    with pytest.raises((InputError, UnsupportedError)):
+        stirling(value, n)
