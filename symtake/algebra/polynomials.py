@@ -145,7 +145,7 @@ class Ring:
         return self.expression(top) / self.factored(bottom)
 
     def factored(self, element: Element) -> sp.Expr:
-        """A polynomial as a product of irreducible factors, unless it is too long for that to help."""
+        """A polynomial as a product of irreducible factors, unless it is very long."""
         if not isinstance(element, fmpz_mpoly) or len(element) > 300:
             return self.expression(element)
         content, factors = element.factor()

@@ -43,14 +43,12 @@ def _derive(
     with working(allow):
         race = Race(steps)
         chance = race.wins(int(player) if player in ("1", "2") else player)
-        if {"n", "z"} & {str(symbol) for symbol in sp.Tuple(*race.steps.items()).free_symbols}:
+        if {"n", "z"} & {str(symbol) for symbol in sp.Tuple(*race.laws[0].items()).free_symbols}:
             raise InputError("n and z are taken; give the steps and chances other letters")
         name, value = work(chance, sp.Symbol("n"))
         who = NAMES[chance.player - 1].title()
-        lead = (
-            f"Steps {race.steps}. Alice moves first, and {who} wins the race to n with chance p_n."
-        )
-        data = {"steps": dict(race.steps), "player": chance.player}
+        lead = f"Steps {race.laws[0]}. Alice moves first; {who} wins the race to n with chance p_n."
+        data = {"steps": dict(race.laws[0]), "player": chance.player}
         if name is None:
             own = value.report()
             report = Report([lead, *own.blocks], {**data, **own.data})

@@ -28,9 +28,8 @@ OutputOption = Annotated[
         "--output", "-o", metavar="FILE", help="Write a file; its extension picks the format."
     ),
 ]
-StepsOption = Annotated[
-    str, typer.Option(metavar="LAW", help='The law of a move: "1,2", "2d6" or "1:p, 2:1-p".')
-]
+STEPS_HELP = 'The law of a move: "1,2", "2d6" or "1:p, 2:1-p".'
+StepsOption = Annotated[str, typer.Option(metavar="LAW", help=STEPS_HELP)]
 AllowOption = Annotated[
     list[str] | None,
     typer.Option("--allow", metavar="KEY=N", help="Lift a limit, as in --allow seconds=600."),

@@ -4,16 +4,38 @@ from typing import Annotated
 
 import typer
 
-from symtake.cli.options import AllowOption, FormatOption, OutputOption, StepsOption, examples
+from symtake.cli.options import STEPS_HELP, AllowOption, FormatOption, OutputOption, examples
+from symtake.errors import InputError, LimitError
 
 EXAMPLES = examples(
-    "race 100", "race 1..20 --steps d6", 'race 5 --steps "1:p, 2:1-p"', "race 5 7 --format json"
+    "race 100",
+    "race 1..20 --steps d6",
+    'race 5 --steps "1:p, 2:1-p"',
+    "race 10^9 --steps d6 --approx --digits 30",
+    "race 1 --steps -1,2",
+    "race 100 --steps d6 --steps d7 --start 5,0",
+    "race 50 --steps d6 --finish exact --jumps 1:38,16:6 --length",
 )
 
 
 def race(
     targets: Annotated[list[str], typer.Argument(help="A target, a run (1..20), or one each.")],
-    steps: StepsOption = "1,2",
+    steps: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LAW", help=f"{STEPS_HELP} By default 1,2; repeat it for one each."),
+    ] = None,
+    players: Annotated[int | None, typer.Option(help="The number of players.")] = None,
+    start: Annotated[str, typer.Option(metavar="N", help="One starting total, or one each.")] = "0",
+    finish: Annotated[str, typer.Option(metavar="RULE", help="reach, exact or bounce.")] = "reach",
+    floor: Annotated[int | None, typer.Option(help="No total falls below this.")] = None,
+    jumps: Annotated[
+        str | None, typer.Option(metavar="A:B,...", help="Snakes and ladders.")
+    ] = None,
+    approx: Annotated[bool, typer.Option("--approx", help="Decimals only, at any size.")] = False,
+    length: Annotated[bool, typer.Option("--length", help="How many moves it takes.")] = False,
+    head_start: Annotated[
+        bool, typer.Option("--fair-head-start", help="The second player's fairest start.")
+    ] = False,
     digits: Annotated[int, typer.Option(help="Significant digits of the decimals.")] = 15,
     format: FormatOption = None,
     output: OutputOption = None,
@@ -22,11 +44,31 @@ def race(
     """Each player's chance of reaching the target first."""
     from symtake.algebra.text import quantities
     from symtake.cli.terminal import deliver, working
+    from symtake.race import summary
     from symtake.race.game import Race
-    from symtake.race.summary import chances_report
 
+    if length and head_start:
+        raise InputError("give one of --length and --fair-head-start")
     with working(allow):
         text = " ".join(targets)
         goals = quantities(text, "a target")
         cases = [(n,) for n in goals] if ".." in text else [tuple(goals)]
-        deliver(chances_report(Race(steps), cases, digits), format, output)
+        starts = quantities(start, "a start")
+        game = Race(
+            *steps or ["1,2"],
+            players=players,
+            start=starts,
+            finish=finish,
+            floor=floor,
+            jumps=jumps,
+        )
+        if length:
+            report = summary.length_report(game, cases, digits, exact=not approx)
+        elif head_start:
+            report = summary.head_start_report(game, cases, digits)
+        else:
+            try:
+                report = summary.chances_report(game, cases, digits, exact=not approx)
+            except LimitError as error:
+                raise LimitError(str(error).replace("; approx", "; --approx")) from None
+        deliver(report, format, output)

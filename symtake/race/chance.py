@@ -19,6 +19,7 @@ from symtake.errors import InputError, UnsupportedError, brief
 from symtake.limits import timed, track
 from symtake.race import formulas, generating
 from symtake.race.asymptotics import chance_expansion
+from symtake.race.contest import Contest, contest_of
 from symtake.race.positive import Positive, run_of_chances
 from symtake.race.steps import Steps
 
@@ -49,23 +50,19 @@ class WinningChance(Typeset):
     def _journal(self, printer: JournalPrinter) -> str:
         return rf"\text{{the chance that player {self.player} wins }} {printer(self.race)}"
 
-    def _contest(self, targets: tuple[Any, ...]) -> Positive:
-        if len(targets) not in (1, 2):
-            raise InputError(f"give one target, or one for each of 2 players, not {len(targets)}")
-        steps = self._steps
-        return Positive([(steps, whole(n, "a target", 1)) for n in (targets[0], targets[-1])])
+    def _contest(self, targets: tuple[Any, ...]) -> Positive | Contest:
+        return contest_of(self.race._runners(targets))
 
     @property
     def _steps(self) -> Steps:
-        if self.race.steps.has_symbolic_steps:
-            raise UnsupportedError("with symbolic steps there is only the formula, race.p(n)")
-        return self.race.steps
+        return self.race._paper_law("a closed form in n")
 
     def __call__(self, *targets: Any, form: str = "simplest") -> sp.Expr:
         targets = tuple(whole_or_symbolic(n, "a target", 1) for n in targets)
-        steps = self.race.steps
-        symbolic = steps.has_symbolic_steps or not all(isinstance(n, int) for n in targets)
-        if (symbolic or form != "simplest") and len(targets) in (1, 2):
+        numeric = all(isinstance(n, int) for n in targets) and form == "simplest"
+        counted = len(targets) in (1, self.race.players)
+        if counted and (not numeric or self.race.laws[0].has_symbolic_steps):
+            steps = self.race._paper_law("a formula", symbolic_steps=True)
             if len(set(targets)) != 1:
                 raise UnsupportedError("a formula needs the same target for all, as in race.p(n)")
             return formulas.chance_formula(steps, targets[0], self.player - 1, form)
@@ -80,15 +77,17 @@ class WinningChance(Typeset):
         [0, 1/4, 3/16, 17/64]
         """
         wanted = [whole(n, "a target", 1) for n in listed(targets, "the targets")]
-        steps = self.race.steps
+        steps = self.race._plain_law()
         with timed():
             run = (
-                None if steps.has_symbolic_steps else run_of_chances(steps, self.player - 1, wanted)
+                None
+                if steps is None or steps.has_symbolic_steps
+                else run_of_chances(steps, self.player - 1, wanted)
             )
             return run or [self(n) for n in track(wanted, "the run of chances", len(wanted))]
 
     def _enclosure(self, targets: tuple[Any, ...]) -> Enclosure:
-        if self.race.steps.chance_symbols or self.race.steps.has_symbolic_steps:
+        if any(law.chance_symbols or law.has_symbolic_steps for law in self.race.laws):
             raise InputError("a decimal needs steps and chances that are numbers, not symbols")
         return partial(self._contest(targets).enclose, self.player - 1)
 
@@ -117,7 +116,7 @@ class WinningChance(Typeset):
         >>> Race("1:p, 2:1-p").p.polynomial(3)
         Poly(-p**4 + p**2, p, domain='ZZ')
         """
-        if not self.race.steps.chance_symbols:
+        if not any(law.chance_symbols for law in self.race.laws):
             raise InputError('a polynomial needs symbolic chances, as in the law "1:p, 2:1-p"')
         with timed():
             contest = self._contest(targets)

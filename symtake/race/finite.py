@@ -9,7 +9,7 @@ from symtake.limits import require, track
 from symtake.race.masses import masses, move_range, table
 from symtake.race.steps import Steps
 
-_ADVICE = "approx and bounds need no exact value"
+_ADVICE = "approx needs no exact value"
 
 
 def require_size(ring: Ring, laws: Sequence[tuple[Any, Element]], moves: int) -> None:

@@ -1,19 +1,31 @@
 """The rules of a race."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from symtake.algebra.latex import JournalPrinter, Typeset
-from symtake.algebra.numbers import whole, whole_or_symbolic
+from symtake.algebra.numbers import listed, whole, whole_or_symbolic
 from symtake.algebra.polynomials import Ring
 from symtake.algebra.variables import variable
 from symtake.errors import InputError, UnsupportedError, brief
+from symtake.limits import require, timed
 from symtake.race import finite, formulas
+from symtake.race.board import Board, Runner
 from symtake.race.chance import WinningChance
+from symtake.race.contest import Contest
+from symtake.race.duration import Duration
 from symtake.race.generating import passage_function
+from symtake.race.handicap import fair_start
+from symtake.race.positions import position_graph
 from symtake.race.steps import Steps
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 NAMES = ("alice", "bob")
 
@@ -22,23 +34,128 @@ NAMES = ("alice", "bob")
 class Race(Typeset):
     """Players take turns to add a random step to their own total; the first to the target wins.
 
+    Parameters
+    ----------
+    *laws
+        One law for all players, or one each: anything that `Steps` takes.
+    players
+        By default one for each law or start, or else 2.
+    start
+        One starting total, or one each.
+    finish
+        "reach": any total from the target on wins. "exact": a move past the target is lost.
+        "bounce": the excess is walked back.
+    floor
+        A total never falls below this.
+    jumps
+        Snakes and ladders: a move that ends on a key goes on to its value.
+
+    Examples
+    --------
     >>> Race([1, 2]).p(7)
     1275/4096
+    >>> Race([1, 2], jumps={1: 3, 5: 2}).p(6)
+    11/25
     """
 
-    steps: Steps
+    laws: tuple[Steps, ...]
+    starts: tuple[int, ...]
+    board: Board
 
-    def __init__(self, steps: Any) -> None:
-        law = Steps(steps)
-        if any(isinstance(step, int) and step < 1 for step in law):
-            raise UnsupportedError("every step must be positive, as in Race([1, 2])")
-        object.__setattr__(self, "steps", law)
+    def __init__(
+        self,
+        *laws: Any,
+        players: int | None = None,
+        start: int | Sequence[int] = 0,
+        finish: str = "reach",
+        floor: int | None = None,
+        jumps: Mapping[int, int] | str | None = None,
+    ) -> None:
+        if not laws:
+            raise InputError("a race needs a law for its steps, as in Race([1, 2])")
+        given = listed(start, "the starts") if isinstance(start, Iterable) else [start]
+        count = max(2, len(laws), len(given)) if players is None else whole(players, "players", 1)
+        require("terms", 100 * count, "so many players")
+        board, starts = Board.checked(finish, floor, jumps), [whole(s, "a start") for s in given]
+        object.__setattr__(self, "laws", _one_each(list(map(Steps, laws)), count, "law"))
+        object.__setattr__(self, "starts", _one_each(starts, count, "start"))
+        object.__setattr__(self, "board", board)
+        if board.floor is not None and board.floor > min(starts):
+            raise InputError(
+                f"the floor {brief(board.floor)} is above the start {brief(min(starts))}"
+            )
+        if board.jumps:
+            board.require_fits(self._lowest, max(map(max, board.jumps)) + 1)
+
+    @property
+    def players(self) -> int:
+        """The number of players."""
+        return len(self.laws)
+
+    @property
+    def _lowest(self) -> int:
+        """The first square of the board."""
+        return min(0, *self.starts) if self.board.floor is None else self.board.floor
 
     def __repr__(self) -> str:
-        return f"Race({self.steps.spelling()})"
+        laws, starts = (x[:1] if len(set(x)) == 1 else x for x in (self.laws, self.starts))
+        options = {
+            "players": self.players if self.players != max(2, len(laws), len(starts)) else None,
+            "start": (starts[0] or None) if len(starts) == 1 else starts,
+            "finish": None if self.board.finish == "reach" else self.board.finish,
+            "floor": self.board.floor,
+            "jumps": dict(self.board.jumps) or None,
+        }
+        shown = [f"{key}={brief(value)}" for key, value in options.items() if value is not None]
+        return f"Race({', '.join([law.spelling() for law in self.laws[: len(laws)]] + shown)})"
 
     def _journal(self, printer: JournalPrinter) -> str:
-        return rf"\text{{a race with steps }} {printer(self.steps)}"
+        if self == Race(self.laws[0]):
+            return rf"\text{{a race with steps }} {printer(self.laws[0])}"
+        return printer(repr(self))
+
+    def _player(self, player: int | str) -> int:
+        named = isinstance(player, str) and player.lower() in NAMES
+        number = NAMES.index(str(player).lower()) + 1 if named else player
+        if isinstance(number, str) or not 1 <= whole(number, "a player") <= self.players:
+            raise InputError(
+                f"there is no player {brief(player)}; they are 1 (alice) to {self.players}"
+            )
+        return whole(number, "a player")
+
+    def _runners(self, targets: Sequence[Any]) -> tuple[Runner, ...]:
+        runners = []
+        goals = _one_each([whole(n, "a target", 1) for n in targets], self.players, "target")
+        for law, start, target in zip(self.laws, self.starts, goals, strict=True):
+            if start >= target:
+                raise InputError(
+                    f"the start {brief(start)} must be below the target {brief(target)}"
+                )
+            self.board.require_fits(self._lowest, target)
+            runners.append(Runner(law, start, target, self.board))
+        return tuple(runners)
+
+    def _plain_law(self, players: int | None = 2) -> Steps | None:
+        """The law, if this is the paper's race: like players, positive steps and no board."""
+        law, board = self.laws[0], self.board
+        positive = all(not isinstance(step, int) or step > 0 for step in law)
+        like = (
+            set(self.laws) == {law} and set(self.starts) == {0} and players in (None, self.players)
+        )
+        return law if like and positive and board.finish == "reach" and not board.jumps else None
+
+    def _paper_law(
+        self, wanted: str, players: int | None = 2, symbolic_steps: bool = False
+    ) -> Steps:
+        law = self._plain_law(players)
+        if law is None:
+            raise UnsupportedError(
+                f"{wanted} needs two like players who start at 0, with positive steps and no "
+                "board; a number for the target, as in race.p(10), works for any race"
+            )
+        if law.has_symbolic_steps and not symbolic_steps:
+            raise UnsupportedError("with symbolic steps there is only the formula, race.p(n)")
+        return law
 
     def wins(self, player: int | str) -> WinningChance:
         """A player's chance of winning, as a function of the target.
@@ -46,11 +163,7 @@ class Race(Typeset):
         >>> Race([1, 2]).wins("alice")(7)
         2821/4096
         """
-        if isinstance(player, str) and player.lower() in NAMES:
-            player = NAMES.index(player.lower()) + 1
-        if isinstance(player, str) or not 1 <= whole(player, "a player") <= 2:
-            raise InputError(f"there is no player {brief(player)}; they are 1 (alice) and 2 (bob)")
-        return WinningChance(self, whole(player, "a player"))
+        return WinningChance(self, self._player(player))
 
     @property
     def p(self) -> WinningChance:
@@ -61,17 +174,28 @@ class Race(Typeset):
         """
         return self.wins(2)
 
+    def unfinished(self, *targets: int) -> sp.Expr:
+        """The chance that nobody ever wins.
+
+        >>> Race([-2, 1]).unfinished(1)
+        7/2 - 3*sqrt(5)/2
+        """
+        with timed():
+            return Contest(self._runners(targets)).unfinished
+
     def r(self, target: Any, move: Any, *, form: str = "simplest") -> sp.Expr:
-        """The chance that a player first reaches the target on a given move.
+        """The chance that the first player first reaches the target on a given move.
 
         >>> Race([1, 2]).r(7, 5)
         1/2
         """
         n, k = whole_or_symbolic(target, "a target", 1), whole_or_symbolic(move, "a move", 1)
-        if self.steps.has_symbolic_steps or not type(n) is type(k) is int or form != "simplest":
-            return formulas.passage_formula(self.steps, n, k, form)
-        ring = Ring(self.steps.chance_symbols)
-        return ring.quotient(*finite.passage_chance(ring, self.steps, n, k))
+        if self.laws[0].has_symbolic_steps or not type(n) is type(k) is int or form != "simplest":
+            return formulas.passage_formula(self._paper_law("a formula", None, True), n, k, form)
+        if law := self._plain_law(None):
+            ring = Ring(law.chance_symbols)
+            return ring.quotient(*finite.passage_chance(ring, law, n, k))
+        return self.passage_time(n).probability(k)
 
     def generating_function(self, x: sp.Symbol, t: sp.Symbol) -> sp.Expr:
         """The sum of r(n, k) x**n t**k.
@@ -80,5 +204,65 @@ class Race(Typeset):
         >>> Race([1, 2]).generating_function(x, t)
         t*(x**2/2 + x)/(-t*(x**2/2 + x/2) + 1)
         """
-        taken = sp.Tuple(*self.steps.items()).free_symbols
-        return passage_function(self.steps, variable(x, taken), variable(t, {x, *taken}))
+        law = self._paper_law("this generating function", None, True)
+        taken = sp.Tuple(*law.items()).free_symbols
+        return passage_function(law, variable(x, taken), variable(t, {x, *taken}))
+
+    def passage_time(self, target: int, player: int | str = 1) -> Duration:
+        """The law of the number of moves that one player needs, playing alone.
+
+        >>> Race([-1, 2]).passage_time(1).mean
+        1 + sqrt(5)
+        """
+        index = self._player(player) - 1
+        targets = [
+            target if i == index else max(whole(target, "a target", 1), start + 1)
+            for i, start in enumerate(self.starts)
+        ]
+        return Duration((self._runners(targets)[index],))
+
+    def length(self, *targets: int) -> Duration:
+        """The law of the number of moves that all players make until one wins.
+
+        >>> Race([1, 2]).length(2).mean
+        7/4
+        """
+        return Duration(self._runners(targets))
+
+    def fair_head_start(self, *targets: int, player: int | str = 2) -> int:
+        """The least start that brings a player's chance nearest 1/players. The others keep theirs.
+
+        >>> Race("d6").fair_head_start(100)
+        2
+        """
+        if any(law.chance_symbols for law in self.laws):
+            raise InputError("a head start needs chances that are numbers, not symbols")
+        with timed():
+            return fair_start(
+                self._runners(targets),
+                self._player(player) - 1,
+                max(self._lowest, min(0, *self.starts)),
+            )
+
+    def graph(self, *targets: int) -> nx.DiGraph[Any]:
+        """The positions (i, j) of two like players, where the mover needs i and the other needs j.
+
+        A node's `value` is the other player's chance, and an edge has its `chance`.
+
+        >>> Race([1, 2]).graph(7).nodes[7, 7]["value"]
+        1275/4096
+        """
+        if self.players != 2:
+            raise UnsupportedError(
+                "a graph of positions needs two players; wins works for any number"
+            )
+        with timed():
+            return position_graph(*self._runners(targets))
+
+
+def _one_each(values: list[Any], players: int, name: str) -> tuple[Any, ...]:
+    if len(values) not in (1, players):
+        raise InputError(
+            f"give one {name}, or one for each of {players} players, not {len(values)}"
+        )
+    return tuple(values * (players // len(values)))

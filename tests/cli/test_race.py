@@ -73,3 +73,16 @@ def test_derive_closed_forms(run):
     )
     assert r"\frac{293}{6144 n^{2}}" in run("derive", "asymptotics", "--terms=3", "--format=latex")
     assert "allow" in run("derive", "recurrence", "--steps=d100", status=2)
+
+
+def test_other_races(run):
+    assert "11/25" in run("race", 6, "--jumps", "1:3,5:2")
+    assert "0.33891390869471156724" in run("race", 1, "--steps", "-1,2", "--digits", 20)
+    assert "nobody  0.145898" in run("race", 1, "--steps=-2,1")
+    assert "77/512" in run("race", 4, "--players", 3)
+    assert "0.80009303" in run("race", 100, "--steps=d6", "--steps=d7", "--approx", "--digits=8")
+    assert "365/871" in run("race", 3, "--steps=-1,2", "--floor=0")
+    assert "7/4" in run("race", 2, "--length")
+    found = json.loads(run("race", 100, "--steps=d6", "--fair-head-start", "--format=json"))
+    assert found["head_starts"][0]["start"] == 2
+    assert "--approx" in run("race", "10^12", status=2)

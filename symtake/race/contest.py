@@ -1,0 +1,255 @@
+"""Who wins, from the players' passage times; and the one place where a method is chosen.
+
+A player wins on move k when T = k for them, T > k for those before, and T >= k for those after.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from math import inf, prod
+
+import sympy as sp
+from flint import arb, ctx, fmpq
+
+from symtake.algebra.cfinite import Recurrent, series_sum, sum_size, with_prefix
+from symtake.algebra.decimals import Interval, interval
+from symtake.algebra.guarded import Defined, enclosed, guarded
+from symtake.algebra.latex import JournalPrinter
+from symtake.algebra.numbers import to_flint
+from symtake.algebra.polynomials import Element, Ring, product
+from symtake.algebra.quotients import Quotient
+from symtake.errors import LimitError, UnsupportedError
+from symtake.limits import require, track
+from symtake.race import fourier
+from symtake.race.board import Runner
+from symtake.race.chain import Chain
+from symtake.race.passage import Bounded, Passage, Rounded
+from symtake.race.positive import Positive
+from symtake.race.ties import tie_chance
+from symtake.race.wandering import Stuck, Wandering
+
+_ADVICE = "approx needs no exact value"
+_SMALL = 3000  # digits of an exact answer that is quicker than a decimal
+
+
+def _kind(runner: Runner) -> type[Passage]:
+    if runner.steps.has_symbolic_steps:
+        raise UnsupportedError("with symbolic steps there is only the formula, race.p(n)")
+    least, most = min(runner.steps), max(runner.steps)
+    if most <= 0 and not runner.board.jumps:
+        return Stuck
+    if least >= 0 or runner.board.floor is not None:
+        return Bounded if runner.is_free and least > 0 else Chain
+    if runner.is_free:
+        return Wandering
+    raise UnsupportedError("with a negative step, jumps and exact landing need a floor, as floor=0")
+
+
+def contest_of(runners: Sequence[Runner]) -> "Positive | Contest":
+    """The method for these players."""
+    if all(_kind(runner) is Bounded for runner in runners):
+        return Positive([(runner.steps, runner.distance) for runner in runners])
+    return Contest(runners)
+
+
+class Contest:
+    """Any players, in their order of play."""
+
+    def __init__(self, runners: Sequence[Runner]) -> None:
+        self.ring = Ring(symbol for runner in runners for symbol in runner.steps.chance_symbols)
+        passages = {runner: _kind(runner)(runner, self.ring) for runner in set(runners)}
+        self.passages = [passages[runner] for runner in runners]
+        self.round = prod((passage.whole for passage in self.passages), start=self.ring.one)
+        self.alike = len({passage.runner for passage in self.passages}) == 1
+
+    @cached_property
+    def horizon(self) -> int | None:
+        """A number of rounds within which the game surely ends, if there is one."""
+        return min(
+            (p.last for p in self.passages if p.last is not None and p.is_sure), default=None
+        )
+
+    @cached_property
+    def offset(self) -> int | None:
+        """The rounds after which every term of a sum over rounds obeys a recurrence, if any."""
+        if self.horizon is not None:
+            return self.horizon
+        recurrences = [passage.recurrence for passage in self.passages]
+        return None if None in recurrences else max(rule[0] for rule in recurrences if rule)
+
+    def kinds(self, player: int, own: str) -> list[str]:
+        """What each player's T must do for one player's turn to come in a round."""
+        return ["after"] * player + [own] + ["before"] * (len(self.passages) - player - 1)
+
+    def products(
+        self, kinds: Sequence[str], rounds: int, ending: bool
+    ) -> tuple[list[Element], list[Recurrent]]:
+        """The first terms of a product over the players, and the factors of its later terms."""
+        if not self.ring.symbols:
+            require(
+                "digits", rounds * (self.round - 1).bit_length() * 3 // 10, "the exact sum", _ADVICE
+            )
+        prefix, rests = [self.ring.one] * rounds, []
+        for passage, kind in zip(self.passages, kinds, strict=True):
+            terms, rest = passage.sequence(kind, rounds, ending)
+            prefix = list(map(product, prefix, terms))
+            rests.append(rest)
+        return prefix, rests
+
+    def total(
+        self, kinds: Sequence[str], leader: int, slope: int = 0, constant: int = 1
+    ) -> Quotient:
+        """Σ_j (slope j + constant) Π P(each player's T is of its kind, at j).
+
+        The leader's factor must die away.
+        """
+        last = self.passages[leader].last if kinds[leader] == "ends" else None
+        ending = min((k for k in (last, self.horizon) if k is not None), default=None)
+        rounds = self.offset if ending is None else ending
+        if rounds is None:
+            raise UnsupportedError("this is not a rational function; call it with numeric chances")
+        if ending is None:
+            require("digits", self._size(leader), "the exact sum", _ADVICE)
+        prefix, rests = self.products(kinds, rounds, ending is not None)
+        start = slope * rounds + constant
+        weight = [Recurrent([1, -2, 1], [start, start + slope])] if slope else []
+        tail = series_sum([rests.pop(leader), *rests, *weight], self.round, _ADVICE)
+        prefix = [term * (slope * j + constant) for j, term in enumerate(prefix)]
+        return with_prefix(prefix, tail * (1 if slope else constant), self.round)
+
+    def _size(self, leader: int) -> int:
+        denominators = [p.denominator(i != leader) for i, p in enumerate(self.passages)]
+        return sum_size([denominators.pop(leader), *denominators], self.round)
+
+    def _is_rational(self, player: int) -> bool:
+        return self.passages[player].last is not None or self.offset is not None
+
+    def fraction(self, player: int) -> tuple[Element, Element]:
+        total = self.total(self.kinds(player, "ends"), player)
+        return total.top, total.bottom
+
+    def _closed_form(self, player: int) -> sp.Expr | None:
+        first = self.passages[0]
+        if not (self.alike and len(self.passages) == 2 and isinstance(first, Wandering)):
+            return None
+        if (tie := tie_chance(first.steps, first.distance)) is None:
+            return None
+        return guarded((1 - self.unfinished.doit()) / 2 + (-1) ** player * tie / 2)
+
+    def exact(self, player: int) -> sp.Expr:
+        if self._is_rational(player):
+            return self.ring.quotient(*self.fraction(player))
+        if len(self.passages) == 1:
+            return self.passages[0].finishing
+        slow = 0 in [p.drift for p in self.passages if isinstance(p, Wandering)]
+        if self.ring.symbols:
+            raise UnsupportedError("this is not a rational function; call it with numeric chances")
+        runners = tuple(passage.runner for passage in self.passages)
+        return self._closed_form(player) or Defined(_WinningSeries(runners, player, slow))
+
+    @cached_property
+    def unfinished(self) -> sp.Expr:
+        """The chance that nobody ever wins."""
+        if any(passage.is_sure for passage in self.passages):
+            return sp.S.Zero
+        chance = sp.Mul(*(1 - passage.finishing for passage in self.passages))
+        if chance.free_symbols:
+            return self.ring.quotient(*self.ring.fraction(chance))
+        return chance if chance.has(sp.CRootOf) else guarded(sp.expand(chance.doit()))
+
+    def enclose(self, player: int, bits: int) -> Interval:
+        runners = [passage.runner for passage in self.passages]
+        if all(r.is_free and min(r.steps) >= 0 < max(r.steps) for r in runners):
+            walks = fourier.walks([(r.steps, r.distance) for r in runners], bits)
+            if min(walk.late for walk in walks) > 20 * bits:
+                return fourier.winning_chance(walks, player, bits)
+        own = self.passages[player]
+        if (
+            isinstance(own, Wandering)
+            and own.drift == 0
+            and len(own.steps) == 2
+            and (form := self._closed_form(player))
+        ):
+            return enclosed(form, bits)
+        # A short run of play settles most boards. It cannot settle an exact 0 or a tie in rounding,
+        # nor a board that takes ages to finish, and those need the exact value.
+        ends = self._played(player, bits, most=5000) if self._is_rational(player) else None
+        if self._is_rational(player) and (ends is None or ends[0] <= 0 or self._is_small(player)):
+            with suppress(LimitError):
+                value = to_flint(self.exact(player))
+                return value, value
+        return ends or self._played(player, bits) or (fmpq(0), fmpq(1))
+
+    def _is_small(self, player: int) -> bool:
+        squares = sum(passage.runner.distance for passage in self.passages)
+        return squares < 60 and (
+            self.horizon is not None or self.offset is None or self._size(player) < _SMALL
+        )
+
+    def _played(self, player: int, bits: int, most: float = inf) -> Interval | None:
+        """The sum over rounds, up to one after which little can be left; or None after `most`."""
+        own, players = self.passages[player], len(self.passages)
+        level = self.alike and isinstance(own, Wandering) and own.drift == 0
+        guess = min(p.moves_needed(bits // players) for p in self.passages if p is own or p.is_sure)
+        if guess == inf:  # tails fall as powers, so each bit is dear and none is spared
+            bits = max(bits - 6, 4)
+            guess = 2 ** min(900, bits * 2 // (players + 2 * level)) * own.runner.distance
+        distinct = {id(passage): passage for passage in self.passages}
+        with ctx.workprec(bits + 100):
+            numbers = {
+                k: Rounded(52 if bits <= 24 else bits + 50, int(p.whole))
+                for k, p in distinct.items()
+            }
+            streams = {k: passage.rounded(numbers[k]) for k, passage in distinct.items()}
+            keys = [id(passage) for passage in self.passages]
+            left, total, goal = [arb(1)] * players, arb(0), arb(fmpq(1, 2**bits))
+            advice = "ask for fewer digits"
+            for k in track(count(1), "playing the game out", int(guess) or None, advice, even=True):
+                now = {key: next(stream) for key, stream in streams.items()}
+                after = [chance - now[key][0] for chance, key in zip(left, keys, strict=True)]
+                total += now[keys[player]][0] * prod(after[:player]) * prod(left[player + 1 :])
+                left = after
+                if k % 8:
+                    continue
+                others = prod(left[:player] + left[player + 1 :], start=arb(1))
+                doubt = now[keys[player]][1] * others / 2
+                share = doubt
+                if level and isinstance(own, Wandering):
+                    # Like players who are all still going share what is left equally, but for ties.
+                    share, doubt = (
+                        2 * doubt / players,
+                        own.largest_mass(k) * others * (players - 1) / 2,
+                    )
+                error = sum(4 * players * numbers[key].error for key in keys)
+                if doubt < goal or doubt < error:
+                    return interval(total + share + arb(0, (abs(doubt) + error).upper()))
+                if k > most:
+                    break
+        return None
+
+
+@dataclass(frozen=True)
+class _WinningSeries:
+    runners: tuple[Runner, ...]
+    player: int
+    slow: bool
+
+    def _events(self, at_least: str) -> list[tuple[int, str]]:
+        others = range(len(self.runners))
+        return [
+            (i + 1, ">" if i < self.player else "=" if i == self.player else at_least)
+            for i in others
+        ]
+
+    def __str__(self) -> str:
+        events = "*".join(f"P(T{i} {sign} k)" for i, sign in self._events(">="))
+        return f"Series({events}, (k, 1, oo))"
+
+    def latex(self, printer: JournalPrinter) -> str:
+        events = (rf"\Pr(T_{{{i}}} {sign} k)" for i, sign in self._events(r"\ge"))
+        return r"\sum_{k=1}^{\infty} " + " ".join(events)
+
+    def enclose(self, bits: int) -> Interval:
+        return Contest(self.runners).enclose(self.player, bits)

@@ -1,0 +1,293 @@
+"""How many moves a game takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import count, islice
+from math import prod
+from operator import mul
+from typing import Any
+
+import sympy as sp
+from flint import arb, ctx
+
+from symtake.algebra.decimals import Interval, interval
+from symtake.algebra.guarded import Defined
+from symtake.algebra.latex import JournalPrinter, Typeset
+from symtake.algebra.nodes import ExactNode
+from symtake.algebra.numbers import exact, listed, to_flint, whole
+from symtake.algebra.polynomials import Element, Ring
+from symtake.algebra.quotients import Quotient
+from symtake.algebra.variables import variable
+from symtake.errors import InputError, UnsupportedError, brief
+from symtake.limits import require, timed, track
+from symtake.race.board import Runner
+from symtake.race.contest import Contest
+from symtake.race.passage import Rounded
+from symtake.race.wandering import Wandering
+
+
+@dataclass(frozen=True, repr=False)
+class Duration(Typeset):
+    """The law of the number of moves that some players make, in turn, until one finishes.
+
+    It is infinite if nobody ever does. With one player it is that player's passage time.
+
+    >>> from symtake import Race
+    >>> moves = Race([1, 2]).passage_time(3)
+    >>> moves.probability(2), moves.mean, moves.variance, moves.quantile(0.9)
+    (3/4, 9/4, 3/16, 3)
+    """
+
+    runners: tuple[Runner, ...]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"runners": self.runners}
+
+    def __repr__(self) -> str:
+        who = "one player" if len(self.runners) == 1 else f"{len(self.runners)} players"
+        return f"<Duration: the moves of {who}, to the target {brief(self.runners[0].target)}>"
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        return printer(repr(self)[11:-1])
+
+    @cached_property
+    def _contest(self) -> Contest:
+        return Contest(self.runners)
+
+    def _survivals(self) -> Iterator[tuple[Element, Element]]:
+        """P(more than m moves are made) for m = 0, 1, ..., as a numerator and a denominator."""
+        passages = self._contest.passages
+        streams = [passage.survivals() for passage in passages]
+        left, scale = [next(stream) for stream in streams], self._contest.ring.one
+        for move in count():
+            yield reduce(mul, left), scale
+            turn = move % len(left)
+            left[turn], scale = next(streams[turn]), scale * passages[turn].whole
+
+    def probabilities(self, moves: Any) -> list[sp.Expr]:
+        """The chance of each number of moves.
+
+        >>> from symtake import Race
+        >>> Race([1, 2]).length(2).probabilities(range(1, 4))
+        [1/2, 1/4, 1/4]
+        """
+        wanted = [whole(move, "a number of moves", 0) for move in listed(moves, "the moves")]
+        contest, found = self._contest, dict.fromkeys(wanted, sp.S.Zero)
+        most = max(wanted, default=0)
+        if most > 1000 and contest.horizon is not None:
+            most = min(most, contest.horizon * len(self.runners))
+        require("terms", most, "this probability")
+        before = contest.ring.one, contest.ring.one
+        with timed():
+            for move, (left, scale) in enumerate(
+                track(islice(self._survivals(), most + 1), "the moves", most, even=True)
+            ):
+                if move in found:
+                    found[move] = contest.ring.quotient(
+                        before[0] * (scale / before[1]) - left, scale
+                    )
+                before = left, scale
+        return [found[move] for move in wanted]
+
+    def probability(self, moves: int) -> sp.Expr:
+        """The chance of exactly this many moves."""
+        return self.probabilities([moves])[0]
+
+    def quantile(self, level: Any) -> sp.Expr:
+        """The least number of moves that suffices with at least this chance; oo if none does."""
+        level, contest = exact(level, "a quantile's level"), self._contest
+        if not (level.is_Rational and 0 <= level <= 1):
+            raise InputError(
+                f"a quantile's level must be a rational from 0 to 1, not {brief(level)}"
+            )
+        if contest.ring.symbols:
+            raise InputError("a quantile needs chances that are numbers, not symbols")
+        with timed():
+            room, rest = to_flint(1 - level), contest.unfinished
+            settles = contest.horizon is not None or all(
+                p.last is not None for p in contest.passages
+            )
+            if rest == 1 or rest > 1 - level or (rest == 1 - level and not settles):
+                return sp.oo
+            survivals = enumerate(track(self._survivals(), "the quantile"))
+            return sp.Integer(
+                next(m for m, (a, b) in survivals if a * room.q <= b * room.p and a < b)
+            )
+
+    def _moment(self, order: int) -> sp.Expr:
+        """E L = Σ P(L > m), or E L² = Σ (2m + 1) P(L > m)."""
+        contest = self._contest
+        passages, players = contest.passages, len(self.runners)
+        sure = [i for i, passage in enumerate(passages) if passage.is_sure]
+        level = [i for i in sure if isinstance(p := passages[i], Wandering) and p.drift == 0]
+        if len(level) == len(sure) <= 2 * order:  # for each of these, P(T > k) is about 1/sqrt(k)
+            return sp.oo
+        if contest.offset is None:
+            if contest.ring.symbols or not any(
+                isinstance(passages[i], Wandering) for i in set(sure) - set(level)
+            ):
+                raise UnsupportedError(
+                    "this moment has no method here; probability and quantile have"
+                )
+            return Defined(_MomentSeries(self.runners, order))
+        total = Quotient(0 * contest.ring.one)
+        for turn in range(players):
+            weight = (0, 1) if order == 1 else (2 * players, 2 * turn + 1)
+            total += contest.total(contest.kinds(turn, "before"), sure[0], *weight)
+        return contest.ring.quotient(total.top, total.bottom)
+
+    @property
+    def _alone(self) -> Wandering | None:
+        first, *others = self._contest.passages
+        return first if isinstance(first, Wandering) and not others else None
+
+    @cached_property
+    def mean(self) -> sp.Expr:
+        """The expected number of moves, which may be oo."""
+        with timed():
+            return self._alone.moment(central=False) if self._alone else self._moment(1)
+
+    @cached_property
+    def variance(self) -> sp.Expr:
+        """The variance of the number of moves; oo where the second moment is infinite."""
+        with timed():
+            if self._alone:
+                return self._alone.moment(central=True)
+            if (square := self._moment(2)) is sp.oo:
+                return square
+            ring, value = self._contest.ring, square - self.mean**2
+            return ring.quotient(*ring.fraction(value)) if ring.symbols else value
+
+    def generating_function(self, t: sp.Symbol) -> sp.Expr:
+        """The sum of P(m moves) t**m.
+
+        It is rational on a finite board. With a negative step and no floor it has a square root
+        for steps of at most 1 in size, and otherwise is a node with `series` and `evalf`.
+        """
+        contest = self._contest
+        t = variable(t, contest.ring.symbols)
+        with timed():
+            if contest.offset is not None:
+                return self._rational_function(t)
+        if self._alone and max(map(abs, self._alone.steps)) == 1:
+            down, stay, up = (self._alone.steps.get(step, 0) * t for step in (-1, 0, 1))
+            return (
+                2 * up / (1 - stay + sp.sqrt((1 - stay) ** 2 - 4 * up * down))
+            ) ** self._alone.distance
+        if contest.ring.symbols:
+            raise UnsupportedError("this needs chances that are numbers; probability takes symbols")
+        return _GeneratingFunction(Defined(_MomentSeries(self.runners, 0)), t)
+
+    def _rational_function(self, t: sp.Symbol) -> sp.Expr:
+        contest, players = self._contest, len(self.runners)
+        ring, rounds = Ring(contest.ring.symbols, last=[t]), contest.offset or 0
+        ending = contest.horizon is not None
+        order = 1 if ending else prod(len(p.denominator(True)) for p in contest.passages)
+        require("terms", (order + rounds) * order * players, "this generating function")
+        x, others = ring.generators[t], list(ring.generators.values())[:-1]
+
+        def lifted(value: Element) -> Element:
+            return (
+                (value * contest.ring.one).compose(*others, ctx=ring.context) if others else value
+            )
+
+        base = lifted(contest.round)
+
+        def polynomial(terms: Any) -> Quotient:
+            """Σ terms[j] (t**players / base)**j."""
+            parts = (
+                lifted(c) * x ** (players * j) * base ** (len(terms) - j)
+                for j, c in enumerate(terms)
+            )
+            return Quotient(sum(parts, 0 * x), base ** len(terms) * ring.one)
+
+        total = Quotient(0 * x)
+        for turn in range(players):
+            prefix, rests = contest.products(contest.kinds(turn, "ends"), rounds, ending)
+            rest = reduce(mul, rests)
+            tail = polynomial([0] * rounds + rest.numerator) / polynomial(rest.denominator)
+            total += (polynomial(prefix) + tail) * x ** (turn + 1) / base
+        return ring.quotient(total.top, total.bottom)
+
+
+@dataclass(frozen=True)
+class _MomentSeries:
+    """Σ m**order P(L = m), where some player has a negative step and a positive drift."""
+
+    runners: tuple[Runner, ...]
+    order: int
+    slow = False
+
+    def __str__(self) -> str:
+        return f"Series(m**{self.order}*P(L = m), (m, 1, oo))"
+
+    def latex(self, printer: JournalPrinter) -> str:
+        return rf"\sum_{{m=1}}^{{\infty}} m^{{{self.order}}} \Pr(L = m)"
+
+    def enclose(self, bits: int) -> Interval:
+        passages, players = Contest(self.runners).passages, len(self.runners)
+        runner = next(p for p in passages if isinstance(p, Wandering) and p.drift > 0)
+        with ctx.workprec(bits + 150):
+            scale, rate = runner.chernoff()
+            rounds = int(runner.moves_needed(bits + 40)) + 1
+            numbers = [Rounded(bits + 100, int(passage.whole)) for passage in passages]
+            streams = [passage.rounded(n) for passage, n in zip(passages, numbers, strict=True)]
+            left, total, moves = [arb(1)] * players, arb(0), rounds * players
+            for m in track(range(moves), "playing the game out", moves, even=True):
+                total += prod(left) * (2 * m + 1) ** (self.order - 1)
+                left[m % players] -= next(streams[m % players])[0]
+            tail = 2 * players**2 * scale * rate**rounds * (rounds + 1) / (1 - rate) ** 2
+            return interval(
+                total + arb(0, (tail + 2 * moves**2 * sum(n.error for n in numbers)).upper())
+            )
+
+
+class _GeneratingFunction(ExactNode):
+    """Σ P(L = m) t**m. Its first argument only carries the players."""
+
+    is_open = is_tall = is_summation = True
+
+    def __new__(cls, carrier: Any, t: Any) -> "_GeneratingFunction":
+        return cls._make(carrier, t)
+
+    @property
+    def _law(self) -> Duration:
+        return Duration(self.args[0].definition.runners)
+
+    def doit(self, **hints: Any) -> sp.Expr:
+        t = self.args[1]
+        return sp.S.Zero if t == 0 else 1 - self._law._contest.unfinished if t == 1 else self
+
+    def _partial_sum(self, terms: int) -> sp.Expr:
+        chances = self._law.probabilities(range(terms))
+        return sp.Add(*(chance * self.args[1] ** m for m, chance in enumerate(chances)))
+
+    def _eval_nseries(self, x: sp.Symbol, n: int, logx: Any, cdir: int = 0) -> sp.Expr:
+        if not self.args[1].is_polynomial(x) or self.args[1].subs(x, 0) != 0:
+            raise UnsupportedError(
+                "this function has a series only at t = 0; see mean and variance"
+            )
+        return sp.expand(self._partial_sum(int(n) + 1)) + sp.Order(x**n, x)
+
+    def _eval_evalf(self, prec: int) -> sp.Expr:
+        t = self.args[1]
+        if t.free_symbols or t in (0, 1):
+            return self.doit() if t.free_symbols else self.doit()._evalf(prec)
+        if not (t.is_real and abs(t) < 1):
+            raise InputError(f"this series is summed only for -1 < t <= 1, not at {brief(t)}")
+        t, terms = sp.Rational(t.evalf(prec + 20)) if not t.is_Rational else t, 64
+        with timed():  # the chances sum to at most 1, so the tail is below |t|**terms
+            while abs(total := self.func(self.args[0], t)._partial_sum(terms)) < abs(
+                t
+            ) ** terms * 2 ** (prec + 4):
+                terms *= 2
+        return total._evalf(prec)
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"Series(P(L = m)*{printer.parenthesize(self.args[1], 60)}**m, (m, 1, oo))"
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        return (
+            rf"\sum_{{m=1}}^{{\infty}} \Pr(L = m)\, {printer.raised(self.args[1], sp.Symbol('m'))}"
+        )

@@ -1,0 +1,73 @@
+"""The head start that makes a race as fair as it can be."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cmp_to_key
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+
+from symtake.algebra.decimals import Interval
+from symtake.algebra.numbers import to_flint
+from symtake.errors import LimitError, UnsupportedError
+from symtake.limits import require, track
+from symtake.race.board import Runner
+from symtake.race.contest import contest_of
+
+
+def fair_start(runners: Sequence[Runner], player: int, lowest: int) -> int:
+    """The least start, from `lowest` on, that brings a player's chance nearest an equal share."""
+    own, goal = runners[player], fmpq(1, len(runners))
+
+    @cache
+    def contest(start: int) -> Any:
+        return contest_of([*runners[:player], replace(own, start=start), *runners[player + 1 :]])
+
+    @cache
+    def excess(start: int, bits: int) -> Interval:
+        low, high = contest(start).enclose(player, bits)
+        return low - goal, high - goal
+
+    def sign(terms: Sequence[tuple[int, int]]) -> int:
+        """The sign of Σ factor * (chance from start - goal): from decimals, or else exactly."""
+        for bits in (12, 22, 60, 200):
+            ends = [sorted(factor * end for end in excess(start, bits)) for factor, start in terms]
+            low, high = (sum(pair[i] for pair in ends) for i in (0, 1))
+            if low > 0 or high < 0 or low == high:
+                return int(low > 0) - int(high < 0)
+            if bits > 12:
+                with suppress(LimitError):
+                    share = sp.Rational(1, len(runners))
+                    value = sp.Add(*(f * (contest(s).exact(player) - share) for f, s in terms))
+                    if value.is_Rational:
+                        return int(to_flint(value) > 0) - int(to_flint(value) < 0)
+        raise UnsupportedError("two starts are too close to tell apart; compare them with approx")
+
+    side = cache(lambda start: sign([(1, start)]))
+
+    @cmp_to_key
+    def nearness(a: int, b: int) -> int:
+        return sign([(side(a), a), (-side(b), b)])
+
+    starts = range(lowest, own.target)
+    if own.board.jumps or own.board.finish != "reach":
+        require("positions", own.target - lowest, "trying every start")
+        return int(min(track(starts, "trying every start", len(starts), even=True), key=nearness))
+
+    # Here a later start is never worse, so the answer lies at the crossing.
+    def first(test: Callable[[int], bool], stop: int) -> int:
+        step = 1
+        while lowest + step < stop and not test(lowest + step - 1):
+            step *= 2
+        span = range(lowest + step // 2, min(lowest + step, stop))
+        return span.start + bisect_left(span, True, key=test)
+
+    above = first(lambda start: side(start) >= 0, own.target)
+    if above == lowest or (above < own.target and nearness(above) < nearness(above - 1)):
+        return above
+    return first(
+        lambda start: start == above - 1 or sign([(1, start), (-1, above - 1)]) == 0, above
+    )

@@ -1,0 +1,44 @@
+"""Chutes and Ladders, and the race that loses 1 or gains 2."""
+
+from fractions import Fraction
+
+import icepool
+
+import symtake as st
+from tests.benchmarks.measure import compare, measure
+from tests.benchmarks.races import integer_table
+from tests.brute import PUBLISHED
+
+JUMPS = {int(square): end for square, end in PUBLISHED["chutes_and_ladders"]["jumps"].items()}
+
+
+def first_player():
+    return st.Race("d6", finish="exact", jumps=JUMPS).wins(1)(100)
+
+
+def mean():
+    return st.Race("d6", finish="exact", jumps=JUMPS).passage_time(100).mean
+
+
+def icepool_mean():
+    def move(square, roll):
+        end = square if square + roll > 100 else square + roll
+        return JUMPS.get(end, end)
+
+    return Fraction(icepool.Die([0]).mean_time_to_absorb(move, icepool.d6))
+
+
+def setbacks():
+    return st.Race([-1, 2]).p.approx(100, digits=50)
+
+
+def main():
+    table, ours = measure(integer_table, 3000), measure(first_player)
+    assert str(ours.answer.evalf(20)).startswith("0.50791159386993")
+    compare("Chutes and Ladders, exact chance, against the table", ours, table, 1)
+    ours = measure(setbacks)
+    assert abs(ours.answer - st.Race([-1, 2]).p(100).evalf(55)) < 1e-50
+    compare("fair {-1, 2}, 50 digits, n = 100, against the table", ours, table, 1)
+    ours, theirs = measure(mean), measure(icepool_mean)
+    assert ours.answer == theirs.answer
+    compare("Chutes and Ladders, mean, against icepool's `mean_time_to_absorb`", ours, theirs)
