@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
+from math import prod
 from operator import add, mul
 from typing import Any
 
@@ -11,8 +12,10 @@ from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import ComplexResult
 
 from symtake.errors import InputError, UnsupportedError, brief
+from symtake.limits import tick
 
 _MOST_BOXES = 4000
+_HUGE = 2**64  # exp, sin and cos of a larger number would cost as many bits as it has
 Box = tuple[sp.Expr, sp.Expr]
 
 
@@ -29,6 +32,7 @@ def everywhere(test: Callable[[Box], bool], box: Box) -> Box | None:
     """Bisect until every piece passes a test. Return None if so, or a piece that would not."""
     pending = [(box, 0)]
     for _ in range(_MOST_BOXES):
+        tick("checking a hypothesis")
         box, depth = pending.pop()
         if not test(box):
             if depth > 60:
@@ -48,6 +52,10 @@ class Domain:
         self.signs: dict[sp.Expr, int] = {}
         self.context = MPIntervalContext()  # our own, so that no global precision changes
         self.context.prec = 100
+
+    def shown(self, value: sp.Expr) -> str:
+        """An expression for a message, with the variable under its plain name."""
+        return brief(value.xreplace({self.x: sp.Symbol(self.x.name)}))
 
     def enclose(self, value: sp.Expr, box: Box) -> Any:
         """An interval that holds every value on the part of a box that is in the domain."""
@@ -72,19 +80,40 @@ class Domain:
             result = parts[0] ** abs(int(value.exp))
             result = result if value.exp > 0 else 1 / result
         elif value.is_Pow:
-            result = iv.exp(parts[1] * iv.log(parts[0]))
-        elif value.func in (sp.exp, sp.log, sp.sin, sp.cos):
+            result = self._exp(parts[1] * iv.log(parts[0]))
+        elif value.func is sp.exp:
+            result = self._exp(*parts)
+        elif value.func in (sp.sin, sp.cos) and not abs(parts[0]).b < _HUGE:
+            result = iv.mpf([-1, 1])
+        elif value.func in (sp.log, sp.sin, sp.cos):
             result = getattr(iv, value.func.__name__)(*parts)
         elif value.func is sp.atan:
             result = iv.mpf([iv.atan2(parts[0].a, 1).a, iv.atan2(parts[0].b, 1).b])
         else:
             raise UnsupportedError(
-                f"cannot bound {brief(value)}: use numbers, {self.x}, powers, exp, log and "
-                "trigonometric functions"
+                f"cannot bound {self.shown(value)}: use numbers, {self.x.name}, powers, exp, log "
+                "and trigonometric functions"
             )
         if (sign := self.signs.get(value)) and result.a < 0 < result.b:
             return iv.mpf([0, result.b] if sign > 0 else [result.a, 0])
         return result
+
+    def _exp(self, value: Any) -> Any:
+        iv = self.context
+        low = iv.ninf if value.a < -_HUGE else min(value.a, _HUGE)
+        high = iv.inf if value.b > _HUGE else max(value.b, -_HUGE)
+        return iv.exp(iv.mpf([low, high]))
+
+    def sign(self, value: sp.Expr, box: Box) -> int:
+        """1 or -1 where a product is shown to have that sign all over a box, and otherwise 0."""
+        if value.is_Mul:
+            return prod(self.sign(factor, box) for factor in value.args)
+        if value.is_Pow and value.exp.is_Integer:
+            return int(self.sign(value.base, box) ** abs(int(value.exp)))
+        if value.func is sp.exp:
+            return 1
+        values = self.enclose(value, box)
+        return 1 if values.a > 0 else -1 if values.b < 0 else self.signs.get(value, 0)
 
     def _is_positive(self, value: sp.Expr, box: Box, derivatives: int = 4) -> bool:
         if self.enclose(value, box).a > 0:
@@ -104,18 +133,21 @@ class Domain:
         for part in sp.postorder_traversal(value):
             whole_power = part.is_Pow and part.exp.is_Integer
             if part.func is sp.log or (part.is_Pow and not (whole_power and part.exp > 0)):
-                base, middle = part.args[0], cut(*self.ends)
-                sign = -1 if whole_power and self.enclose(base, (middle, middle)).b < 0 else 1
-                self._require_sign(base, sign, part)
+                self._require_sign(part.args[0], (1, -1) if whole_power else (1,), part)
         self._range(value, self._range(cut(*self.ends), None))
 
-    def _require_sign(self, base: sp.Expr, sign: int, part: sp.Expr) -> None:
-        doubt = None
-        if not (sign * base.subs(self.x, sp.Dummy(real=True))).is_positive:
-            doubt = everywhere(lambda box: self._is_positive(sign * base, box), self.ends)
-        if doubt:
-            raise InputError(
-                f"{brief(part)} must be real and smooth inside the interval, which cannot be "
-                f"shown near {self.x} = {cut(*doubt).evalf(6)}"
+    def _require_sign(self, base: sp.Expr, signs: tuple[int, ...], part: sp.Expr) -> None:
+        doubts = []
+        for sign in signs:
+            plain = (sign * base.subs(self.x, sp.Dummy(real=True))).is_positive
+            doubt = (
+                None if plain else everywhere(partial(self._is_positive, sign * base), self.ends)
             )
-        self.signs[base] = sign
+            if doubt is None:
+                self.signs[base] = sign
+                return
+            doubts.append(cut(*doubt).evalf(6, chop=True))
+        raise InputError(
+            f"{self.shown(part)} must be real and smooth inside the interval, which cannot be "
+            f"shown near {self.x.name} = {max(doubts)}"
+        )

@@ -18,6 +18,8 @@ from symtake.limits import timed, track
 
 def _elementary(value: Any, name: str) -> sp.Expr:
     value = exact(value, name).rewrite([sp.sinh, sp.cosh, sp.tanh], sp.exp)
+    if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan):
+        raise InputError(f"{name} must be finite, unlike {brief(value)}")
     return value.replace(sp.tan, lambda angle: sp.sin(angle) / sp.cos(angle))
 
 
@@ -37,15 +39,18 @@ def _converges(f: sp.Expr, phase: sp.Expr, domain: Domain, side: int) -> bool | 
     near = (place.subs(t, sp.Rational(1, 2**30)), end)[::-inwards]
     phase, jacobian = phase.subs(domain.x, place), abs(place.diff(t))
 
-    def verdict(term: sp.Expr) -> bool | None:
-        # A bounded factor cannot spoil convergence, and may have no limit.
-        factors = [g for g in sp.Mul.make_args(term) if not abs(domain.enclose(g, near)).b < 1e300]
-        size = sp.Mul(*factors).subs(domain.x, place) * jacobian
-        logarithm = sp.log(size**2) / 2
+    def is_integrable(size: sp.Expr) -> bool:
+        logarithm = sp.log((size.subs(domain.x, place) * jacobian) ** 2) / 2
         if (order := _limit(logarithm / sp.log(t), t)) is not sp.nan and order > -1:
             return True
-        damping = _limit(phase / (logarithm - sp.log(t)), t)
-        if damping.is_extended_negative:
+        return bool(_limit(phase / (logarithm - sp.log(t)), t).is_extended_negative)
+
+    def verdict(term: sp.Expr) -> bool | None:
+        # A bounded factor cannot spoil convergence, and may have no limit. But it may be needed.
+        factors = sp.Mul.make_args(term)
+        large = sp.Mul(*(g for g in factors if not abs(domain.enclose(g, near)).b < 1e300))
+        steady = sp.Mul(*(g for g in factors if g.func not in (sp.sin, sp.cos)))
+        if any(map(is_integrable, dict.fromkeys([large, steady, term]))):
             return True
         whole = term.subs(domain.x, place) * jacobian
         return (
@@ -57,6 +62,12 @@ def _converges(f: sp.Expr, phase: sp.Expr, domain: Domain, side: int) -> bool | 
     if (answer := verdict(f)) is not None:
         return answer
     return all(map(verdict, sp.Add.make_args(sp.expand_mul(f)))) or None
+
+
+def _factored(value: sp.Expr) -> sp.Expr:
+    """A product, with functions kept whole: SymPy reads exp(10**8 x) as a power of that degree."""
+    calls = {call: sp.Dummy() for call in sp.ordered(value.atoms(sp.Function))}
+    return sp.factor(value.xreplace(calls)).xreplace({name: call for call, name in calls.items()})
 
 
 def _peaks(phase: sp.Expr, domain: Domain) -> Iterator[sp.Expr]:
@@ -81,15 +92,19 @@ def _peaks(phase: sp.Expr, domain: Domain) -> Iterator[sp.Expr]:
         )
     peak = middle.evalf(25, chop=1e-24)
     forms: list[tuple[sp.Expr, Any]] = [(peak, lambda r: r), (peak / sp.pi, lambda r: r * sp.pi)]
-    forms += [(sp.exp(peak), sp.log), (sp.log(peak), sp.exp)] * bool(0 < peak < 40)
-    forms += [(sp.exp(peak), sp.log)] * bool(-40 < peak <= 0)
+    if abs(peak) < 40:
+        forms += [(sp.exp(peak), sp.log), (sp.log(peak), sp.exp)][: 1 + bool(peak > 0)]
+    if 0 < peak < 1.57:
+        forms += [(sp.tan(peak) ** 2, lambda r: sp.atan(sp.sqrt(r)))]
     forms += [(peak**2, lambda r: sp.sign(peak) * sp.sqrt(r))]
     for value, undo in forms:
         yield undo(sp.Rational(value.evalf(25)).limit_denominator(10**9))
-    if slope.is_rational_function(x):
-        numerator = sp.Poly(sp.numer(sp.together(slope)), x)
-        if numerator.domain in (sp.ZZ, sp.QQ) and numerator.degree() < 30:
-            yield from sorted(numerator.real_roots(), key=lambda root: abs(root.evalf() - peak))[:1]
+    for factor in sp.Mul.make_args(sp.numer(_factored(slope))):
+        if factor.has(x) and factor.is_polynomial(x) and sp.degree(factor, x) <= 2:
+            yield from sorted(
+                (root for root in sp.roots(factor, x) if root.is_real),
+                key=lambda root: abs(root.evalf() - peak),
+            )[:1]
 
 
 def _highest_point(phase: sp.Expr, domain: Domain) -> sp.Expr:
@@ -97,28 +112,30 @@ def _highest_point(phase: sp.Expr, domain: Domain) -> sp.Expr:
     x, (low, high) = domain.x, domain.ends
     slope, bend = phase.diff(x), phase.diff(x, 2)
     inside = (c for c in _peaks(phase, domain) if c.is_finite and low < c < high)
-    close = (c for c in inside if not c.has(sp.CRootOf) and 0 in domain.enclose(slope, (c, c)))
+    close = (c for c in inside if 0 in domain.enclose(slope, (c, c)))
     level = (c for c in close if sp.simplify(slope.subs(x, c)) == 0)
     if (peak := next(level, None)) is None:
         raise UnsupportedError("the phase's highest point has no closed form that can be found")
     if not domain.enclose(bend, (peak, peak)).b < 0:
-        raise UnsupportedError(f"the phase's second derivative at {x} = {peak} is not negative")
+        raise UnsupportedError(
+            f"the phase's second derivative at {x.name} = {peak} is not negative"
+        )
     top = domain.enclose(phase, (peak, peak))
-    slopes = {slope, sp.expand(slope), sp.factor(slope)}
+    slopes = {slope, sp.expand(slope), _factored(slope)}
 
     def is_lower(box: Box, uphill: int) -> bool:
         """The box lies below the peak, or rises all the way towards it."""
         return bool(
             domain.enclose(phase, box).b < top.a
-            or any((uphill * domain.enclose(form, box)).a > 0 for form in slopes)
+            or any(domain.sign(form, box) == uphill for form in slopes)
             or (peak in box and domain.enclose(bend, box).b < 0)
         )
 
     doubt = everywhere(lambda box: is_lower(box, 1), (low, peak))
     if doubt := doubt or everywhere(lambda box: is_lower(box, -1), (peak, high)):
         raise InputError(
-            f"the phase must be highest at {x} = {peak} alone, which cannot be shown near "
-            f"{x} = {cut(*doubt).evalf(6)}; split the interval"
+            f"the phase must be highest at {x.name} = {peak} alone, which cannot be shown near "
+            f"{x.name} = {cut(*doubt).evalf(6)}; split the interval"
         )
     return peak
 

@@ -33,7 +33,7 @@ def power(series: Series, top: int, bottom: int = 1) -> list[Any]:
 def exponential(series: Series, one: Any) -> list[Any]:
     """The exponential of a series with no constant term."""
     result = [one]
-    for m in range(1, len(series)):
+    for m in track(range(1, len(series)), "the expansion", len(series)):
         result.append(sum(series[i] * result[m - i] * i for i in range(1, m + 1)) / m)
     return result
 
@@ -65,4 +65,5 @@ def expansion(
     bracket = sp.Add(*(value / size**j for j, value in enumerate(coefficients)))
     # Built directly: SymPy would take limits to simplify the O, and fails on n**n and on ceilings.
     order = sp.Expr.__new__(sp.Order, error, sp.Tuple(n, sp.oo))
-    return sp.Add(*(part for part in (head, scale * bracket) if part != 0), order, evaluate=False)
+    parts = [part for part in (head, scale * bracket) if part != 0]
+    return sp.Add._from_args([*parts, order], is_commutative=True)

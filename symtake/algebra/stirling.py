@@ -1,7 +1,8 @@
 """Stirling's series, for products of gamma functions and powers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from math import prod
 from typing import Any
 
 import sympy as sp
@@ -10,6 +11,7 @@ from symtake.algebra.numbers import exact
 from symtake.algebra.series import expansion, exponential, term_count
 from symtake.algebra.variables import variable
 from symtake.errors import InputError, UnsupportedError, brief
+from symtake.limits import timed, track
 
 _AS_GAMMAS: dict[type, Callable[..., list[tuple[sp.Expr, int]]]] = {
     sp.factorial: lambda x: [(x + 1, 1)],
@@ -17,80 +19,114 @@ _AS_GAMMAS: dict[type, Callable[..., list[tuple[sp.Expr, int]]]] = {
     sp.binomial: lambda x, y: [(x + 1, 1), (y + 1, -1), (x - y + 1, -1)],
     sp.RisingFactorial: lambda x, y: [(x + y, 1), (x, -1)],
     sp.FallingFactorial: lambda x, y: [(x + 1, 1), (x - y + 1, -1)],
+    sp.beta: lambda x, y: [(x, 1), (y, 1), (x + y, -1)],
     sp.catalan: lambda x: [(2 * x + 1, 1), (x + 1, -1), (x + 2, -1)],
 }
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Growth:
     """constant * rate**n * n**power * exp(Σ logarithm[j] / n**j), where power is linear in n."""
 
-    n: sp.Symbol
-    logarithm: list[Any]
-    constant: sp.Expr = field(default=sp.S.One)
-    rate: sp.Expr = field(default=sp.S.One)
-    power: sp.Expr = field(default=sp.S.Zero)
+    logarithm: list[sp.Expr]
+    constant: sp.Expr = sp.S.One
+    rate: sp.Expr = sp.S.One
+    power: sp.Expr = sp.S.Zero
 
-    def _linear(self, value: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-        slope = sp.expand(value).diff(self.n)
-        if slope.has(self.n) or not value.is_polynomial(self.n):
-            raise UnsupportedError(f"{brief(value)} is not linear in {self.n}; try sympy.series")
-        return slope, value.subs(self.n, 0)
+    def __mul__(self, other: "_Growth") -> "_Growth":
+        return _Growth(
+            [a + b for a, b in zip(self.logarithm, other.logarithm, strict=True)],
+            self.constant * other.constant,
+            self.rate * other.rate,
+            self.power + other.power,
+        )
 
-    def multiply(self, value: sp.Expr, exponent: sp.Expr) -> None:
-        slope, offset = self._linear(exponent)
-        base, inner = value.as_base_exp()
-        if not value.has(self.n):
-            self.constant *= value**offset
-            self.rate *= value**slope
-        elif value.is_Mul or inner != 1:
-            if not exponent.is_integer and any(
-                part.is_negative for part in (base, *value.args[:1])
-            ):
-                raise UnsupportedError(f"the sign of {brief(value)} makes its power ambiguous")
-            for factor, times in [(f, 1) for f in value.args] if value.is_Mul else [(base, inner)]:
-                self.multiply(factor, times * exponent)
-        elif value.func in _AS_GAMMAS and slope == 0:
-            for argument, sign in _AS_GAMMAS[value.func](*value.args):
-                self._gamma(argument, sign * offset)
-        elif value.is_polynomial(self.n) and not sp.Poly(value, self.n).is_zero:
-            self._polynomial(sp.Poly(value, self.n).all_coeffs(), slope, offset)
-        elif value.is_Add and not (joined := sp.factor(value)).is_Add:
-            self.multiply(joined, exponent)
-        else:
-            raise UnsupportedError(
-                f"{brief(value)} is not a product of factorials, binomials, gammas and powers; "
-                "expand each such product by itself"
-            )
+    def raised(self, times: Any) -> "_Growth":
+        logarithm = [value * times for value in self.logarithm]
+        return _Growth(logarithm, self.constant**times, self.rate**times, self.power * times)
 
-    def _gamma(self, argument: sp.Expr, times: sp.Expr) -> None:
-        a, b = self._linear(argument)
-        if a == 0:
-            self.constant *= sp.gamma(b) ** times
-            return
-        if not a.is_positive:
-            raise InputError(f"Stirling's series needs {brief(argument - 1)} to be known to grow")
-        self.constant *= (sp.sqrt(2 * sp.pi) * a ** (b - sp.S.Half)) ** times
-        self.rate *= (a / sp.E) ** (a * times)
-        self.power += (a * self.n + b - sp.S.Half) * times
-        for j in range(1, len(self.logarithm)):
-            self.logarithm[j] -= times * sp.bernoulli(j + 1, b) / (j * (j + 1) * (-a) ** j)
+    def keeps_its_branch(self, n: sp.Symbol) -> bool:
+        """Whether the argument settles on one side of the cut, so that powers act on each part."""
+        steady = self.rate.is_positive and self.power.subs(n, sp.Dummy(real=True)).is_real
+        return bool(
+            steady and (self.constant.is_positive or all(c.is_real for c in self.logarithm))
+        )
 
-    def _polynomial(self, coefficients: list[sp.Expr], slope: sp.Expr, offset: sp.Expr) -> None:
-        leading, size = coefficients[0], len(self.logarithm) + 1
-        if not leading.is_positive and not (slope.is_integer and offset.is_integer):
-            raise UnsupportedError(f"the sign of {brief(leading)} makes its power ambiguous")
-        self.multiply(leading, slope * self.n + offset)
-        self.power += (len(coefficients) - 1) * (slope * self.n + offset)
-        unit = [value / leading for value in coefficients] + [0] * size
-        logs = [sp.S.Zero]
-        for m in range(1, size):
-            logs.append(
-                sp.expand(unit[m] - sp.Add(*(i * logs[i] * unit[m - i] for i in range(m))) / m)
-            )
-        self.constant *= sp.exp(slope * logs[1])
-        for j in range(1, size - 1):
-            self.logarithm[j] += offset * logs[j] + slope * logs[j + 1]
+
+def _linear(value: sp.Expr, n: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
+    slope = sp.expand(value).diff(n)
+    if slope.has(n) or not value.is_polynomial(n):
+        raise UnsupportedError(f"{brief(value)} is not linear in {n}; try sympy.series")
+    return slope, value.subs(n, 0)
+
+
+def _growth(value: sp.Expr, n: sp.Symbol, size: int) -> _Growth:
+    """An expression's growth, with `size` terms of its logarithm."""
+    one = _Growth([sp.S.Zero] * size)
+    if not value.has(n):
+        return replace(one, constant=value)
+    if value.is_Mul:
+        return prod((_growth(factor, n, size) for factor in value.args), start=one)
+    if value.is_Pow or value.func is sp.exp:
+        base, exponent = value.as_base_exp()
+        return _power(base, exponent, n, size)
+    if value.func in _AS_GAMMAS:
+        gammas = _AS_GAMMAS[value.func](*value.args)
+        return prod(
+            (_gamma(argument, n, size).raised(sign) for argument, sign in gammas), start=one
+        )
+    if value.is_polynomial(n):
+        return _polynomial(sp.Poly(value, n).all_coeffs(), size)
+    if value.is_Add and not (joined := sp.factor(value)).is_Add:
+        return _growth(joined, n, size)
+    raise UnsupportedError(
+        f"{brief(value)} is not a product of factorials, binomials, gammas and powers; "
+        "expand each such product by itself"
+    )
+
+
+def _power(base: sp.Expr, exponent: sp.Expr, n: sp.Symbol, size: int) -> _Growth:
+    slope, offset = _linear(exponent, n)
+    inner = _growth(base, n, size + (slope != 0))
+    if not (slope.is_integer and offset.is_integer) and not inner.keeps_its_branch(n):
+        raise UnsupportedError(
+            f"a fractional power of {brief(base)} is ambiguous unless that is known to be "
+            "positive; declare its symbols positive"
+        )
+    if slope == 0:
+        return inner.raised(offset)
+    if inner.rate != 1 or inner.power.has(n):
+        raise UnsupportedError(
+            f"{brief(base)} grows too fast to be raised to a power with {n} in it"
+        )
+    logs = inner.logarithm
+    return _Growth(
+        [sp.S.Zero] + [offset * logs[j] + slope * logs[j + 1] for j in range(1, size)],
+        inner.constant**offset * sp.exp(slope * logs[1]),
+        inner.constant**slope,
+        inner.power * exponent,
+    )
+
+
+def _gamma(argument: sp.Expr, n: sp.Symbol, size: int) -> _Growth:
+    (a, b), one = _linear(argument, n), _Growth([sp.S.Zero] * size)
+    if a == 0:
+        return replace(one, constant=sp.gamma(b))
+    if a.is_negative and a.is_integer and not b.is_integer:  # Euler's reflection formula
+        sine = replace(one, constant=sp.pi / sp.sin(sp.pi * b), rate=sp.S.NegativeOne**a)
+        return sine * _gamma(1 - argument, n, size).raised(-1)
+    if not a.is_positive:
+        raise InputError(f"Stirling's series needs {brief(argument - 1)} to be known to grow")
+    logs = [-sp.bernoulli(j + 1, b) / (j * (j + 1) * (-a) ** j) for j in range(1, size)]
+    constant = sp.sqrt(2 * sp.pi) * a ** (b - sp.S.Half)
+    return _Growth([sp.S.Zero, *logs], constant, (a / sp.E) ** a, a * n + b - sp.S.Half)
+
+
+def _polynomial(coefficients: list[sp.Expr], size: int) -> _Growth:
+    unit, logs = [value / coefficients[0] for value in coefficients] + [0] * size, [sp.S.Zero]
+    for m in track(range(1, size), "the expansion", size):
+        logs.append(sp.expand(unit[m] - sp.Add(*(i * logs[i] * unit[m - i] for i in range(m))) / m))
+    return _Growth(logs, coefficients[0], power=sp.Integer(len(coefficients) - 1))
 
 
 def stirling(expression: Any, n: sp.Symbol, terms: int = 1) -> sp.Expr:
@@ -104,11 +140,15 @@ def stirling(expression: Any, n: sp.Symbol, terms: int = 1) -> sp.Expr:
     (1 - 1/(8*n))/(sqrt(pi)*sqrt(n))
     """
     n, terms = variable(n), term_count(terms)
-    growth = _Growth(n, [sp.S.Zero] * terms)
-    growth.multiply(exact(expression, "the expression"), sp.S.One)
-    if growth.constant.has(sp.zoo, sp.nan) or growth.constant == 0:
-        raise InputError(f"{brief(expression)} has a factor that is 0 or infinite for every {n}")
-    field_, logarithm = sp.construct_domain([sp.expand(c) for c in growth.logarithm], field=True)
-    series = [sp.factor(field_.to_sympy(c)) for c in exponential(logarithm, field_.one)]
+    with timed():
+        growth = _growth(exact(expression, "the expression"), n, terms)
+        parts = sp.Tuple(growth.constant, growth.rate, growth.power, *growth.logarithm)
+        if parts.has(sp.oo, -sp.oo, sp.zoo, sp.nan) or 0 in parts[:2]:
+            raise InputError(
+                f"{brief(expression)} has a factor that is 0 or infinite for every {n}"
+            )
+        field, logarithm = sp.construct_domain([sp.expand(c) for c in growth.logarithm], field=True)
+        found = track(exponential(logarithm, field.one), "the expansion", terms)
+        series = [sp.factor(field.to_sympy(c)) for c in found]
     size = sp.powsimp(growth.rate) ** n * n ** sp.expand(growth.power)
     return expansion(0, growth.constant * size, series, n, size / n**terms, n)

@@ -21,6 +21,10 @@ PHASE = -2 / x * ((x - 2) * log(x - 2) + (4 - x) * log(4 - x))
         (1 + 1 / n) ** n,
         (2 * n + 3) ** (n - 1) * exp(-n) * (-2) ** n,
         sqrt(n**2 + n) * sp.rf(R(1, 2), n),
+        binomial(R(1, 2), n) * sp.beta(n, n + 1),
+        sqrt(sp.rf(R(-1, 2), n)),
+        sqrt((1 - n) * (2 - n)),
+        ((1 + 1 / n) ** n / sp.E) ** n,
     ],
     ids=str,
 )
@@ -28,6 +32,33 @@ def test_stirlings_error_falls_at_its_rate(value):
     series = stirling(value, n, terms=3).removeO()
     near, far = ((series / value).subs(n, m).evalf(40) - 1 for m in (400, 800))
     assert abs(near / far - 8) < 0.3
+
+
+def test_stirling_keeps_the_sign_of_a_root():
+    assert stirling(sqrt((1 - x) ** 2), x, terms=2).removeO().expand() == x - 1
+    with pytest.raises(UnsupportedError, match="ambiguous"):
+        stirling(sqrt(exp(sp.I * x)), x)
+
+
+def test_an_expansion_can_be_negated():
+    assert (-stirling(1 + 1 / n, n, terms=2)).removeO() == -1 - 1 / n
+
+
+@pytest.mark.parametrize(
+    ("f", "phase", "low", "high", "leading"),
+    [
+        (1, log(x) - 2 * log(1 + x), 0, oo, 2 * sqrt(pi) / 4**n),
+        (exp(-x), x * exp(-x), 0, oo, sqrt(2 * pi / sp.E) * exp(n / sp.E)),
+        (1 / (1 + x**2), 1 / (1 + x**2), -oo, oo, sqrt(pi) * exp(n)),
+        (1, sp.E * x - x**2, -oo, oo, sqrt(pi) * exp(n * sp.E**2 / 4)),
+        (1, 2 * log(sin(x)) + 4 * log(cos(x)), 0, pi / 2, sqrt(pi / 6) * R(4, 27) ** n),
+        (sin(exp(exp(x))), -(x**2), -oo, oo, sqrt(pi) * sin(sp.E)),
+    ],
+    ids=str,
+)
+def test_laplaces_leading_term(f, phase, low, high, leading):
+    found = laplace(f, phase, (x, low, high), n).removeO()
+    assert abs((found * sqrt(n) / leading).subs(n, 7).evalf(30) - 1) < 1e-25
 
 
 def test_stirlings_series_from_the_gamma_integral():
@@ -73,6 +104,8 @@ def test_laplaces_error_falls_at_its_rate(f, phase, low, high):
         (1, cos(x), -1, 7, "alone"),
         (1, -(x**2) + 2 * exp(-(10**8) * (x - R(1, 3)) ** 2), -1, 1, "alone|closed form"),
         (1 / (x - R(1, 3)), -(x**2), -1, 1, "smooth"),
+        (1 / x, -(x**2), -1, 1, "^1/x must .* near x = 0$"),
+        (1, oo - x**2, -1, 1, "finite"),
         (1, -(x**4), -1, 1, "second derivative"),
         (exp(x**4), -(x**2), -oo, oo, "convergence"),
         (sp.floor(x), -(x**2), -1, 1, "cannot bound"),
@@ -85,7 +118,7 @@ def test_laplace_checks_its_hypotheses(f, phase, low, high, message):
 
 
 @pytest.mark.parametrize(
-    "value", [factorial(n**2), binomial(n, 2 * n), 2**n + 3**n, factorial(n) ** n], ids=str
+    "value", [factorial(n**2), binomial(n, 2 * n), 2**n + 3**n, factorial(n) ** n, oo * n], ids=str
 )
 def test_stirling_refuses_other_shapes(value):
     with pytest.raises((InputError, UnsupportedError)):
