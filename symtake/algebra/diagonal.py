@@ -28,12 +28,12 @@ class Diagonal:
     """The diagonal of one such function, where f has at least two terms."""
 
     def __init__(self, f: Terms, g: Terms) -> None:
-        symbols = {symbol for value in {*f.values(), *g.values()} for symbol in value.free_symbols}
-        self.ring = Ring(symbols, last=[Z, _S])
-        self.z, self.s = self.ring.generators[Z], self.ring.generators[_S]
         self.stride = gcd(*(power - min(f) for power in f))
         self.degree = (max(f) - min(f)) // self.stride
         require("terms", max(f) * (1 + max(f) // self.stride) ** 2 // 4, "this derivation")
+        symbols = {symbol for value in {*f.values(), *g.values()} for symbol in value.free_symbols}
+        self.ring = Ring(symbols, last=[Z, _S])
+        self.z, self.s = self.ring.generators[Z], self.ring.generators[_S]
         # A measured estimate: the operator grows with both degrees in s, and with each parameter.
         size = 6 * self.degree**5 + 4 * self.degree**3 * (max(f) // self.stride) ** 2
         self.size = max(f) * size * (12 if self.degree > 1 else 2) ** len(symbols)

@@ -59,7 +59,10 @@ class Recurrence(Typeset):
 
     def check(self) -> bool:
         """Verify the certificate: an exact identity from which the recurrence follows."""
-        return self.certificate.confirms(self)
+        try:
+            return self.certificate.confirms(self)
+        except InputError:  # some part is not even a rational function
+            return False
 
     def equation(self, f: Any, n: Any) -> sp.Eq:
         """The recurrence as an equation in a SymPy function f."""
@@ -135,6 +138,8 @@ class Recurrence(Typeset):
         )
 
     def _integral(self) -> list[fmpz_poly]:
+        if self.free_symbols:
+            raise InputError("running a recurrence needs chances that are numbers; use values")
         polynomials = [*self.coefficients, self.constant]
         return [fmpz_poly([int(c) for c in value.all_coeffs()[::-1]]) for value in polynomials]
 

@@ -31,6 +31,7 @@ def _exponential_sum(terms: list[tuple[int, Any]], scale: Any, length: int) -> l
 def _tie_series(ring: Ring, steps: Steps, terms: int) -> tuple[Quotient, list[Quotient]]:
     """w and the c_j in  u_n ~ Σ c_j / n**j / (2 sqrt(π n w))."""
     length, stride = 2 * terms + 1, gcd(*(step - min(steps) for step in steps))
+    require("terms", 5 * stride * length**2, "this expansion")
     weights, scale = steps.weights(ring)
     moments = _exponential_sum(list(weights.items()), scale, length + 1)
     moments[0] = one = Quotient(ring.one)

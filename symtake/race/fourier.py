@@ -19,7 +19,7 @@ from flint import acb, arb, ctx, fmpq
 
 from symtake.algebra.decimals import Interval, interval
 from symtake.algebra.numbers import to_flint
-from symtake.limits import require, track
+from symtake.limits import require, tick, track
 from symtake.race.steps import Steps
 
 # The real part of Σ c λ**i, as a function of i, given by its pairs (c, λ).
@@ -31,8 +31,10 @@ def _first(holds: Callable[[int], bool]) -> int:
     """A k >= 1 for which a test holds, and for k - 1 does not (unless that is 0)."""
     low, high = 0, 1
     while not holds(high):
+        tick(_JOB)
         low, high = high, 2 * high
     while high - low > 1:
+        tick(_JOB)
         middle = (low + high) // 2
         low, high = (low, middle) if holds(middle) else (middle, high)
     return high

@@ -6,8 +6,8 @@ diagonal of g(x) g(y) / (1 - f(x) f(y)). The first player wins with chance (1 + 
 """
 
 from functools import lru_cache, reduce
-from itertools import accumulate
-from math import log
+from itertools import accumulate, pairwise, repeat
+from math import perm
 from typing import Any
 
 import sympy as sp
@@ -19,7 +19,7 @@ from symtake.algebra.nodes import ExactNode
 from symtake.algebra.polynomials import Ring
 from symtake.algebra.recurrence import INDEX, Recurrence
 from symtake.errors import InputError, UnsupportedError, brief
-from symtake.limits import require, timed
+from symtake.limits import require, timed, track
 from symtake.race import finite
 from symtake.race.steps import Steps
 
@@ -27,9 +27,9 @@ from symtake.race.steps import Steps
 def tails(steps: Steps) -> dict[int, sp.Expr]:
     """The terms of g."""
     require("terms", max(steps), "the largest step")
-    sizes = range(max(steps), 0, -1)
-    totals = accumulate(steps.get(size, sp.S.Zero) for size in sizes)
-    return dict(reversed(list(zip(sizes, totals, strict=True))))
+    totals = reversed(list(accumulate(reversed(list(steps.values())))))
+    runs = zip(pairwise([0, *steps]), totals, strict=True)
+    return {size: total for (low, high), total in runs for size in range(low + 1, high + 1)}
 
 
 def _polynomial(terms: Any, x: sp.Expr) -> sp.Expr:
@@ -43,13 +43,18 @@ def passage_function(steps: Steps, x: sp.Symbol, t: sp.Symbol) -> sp.Expr:
     return t * g / (1 - t * f)
 
 
+def _certain(steps: Steps) -> Steps:
+    """The law, with a lone step's chance written as the 1 that it stands for."""
+    return Steps(list(steps)) if len(steps) == 1 else steps
+
+
 def _ties(steps: Steps, largest: int) -> list[sp.Expr]:
     ring = Ring(steps.chance_symbols)
     return [ring.quotient(*pair) for pair in finite.tie_chances(ring, steps, largest)]
 
 
 class Diagonal(ExactNode):
-    """Σ u_n z**n, shown as the diagonal of a rational function of x and y.
+    """Σ u_n z**n or a derivative of it, shown as the diagonal of a rational function of x and y.
 
     It has a `series` at 0, and `evalf` gives its value inside the unit circle.
     """
@@ -57,8 +62,8 @@ class Diagonal(ExactNode):
     is_tall = True
     is_open = False
 
-    def __new__(cls, law: Any, z: Any) -> "Diagonal":
-        return cls._make(law, z)
+    def __new__(cls, law: Any, z: Any, order: Any = 0) -> "Diagonal":
+        return cls._make(law, z, order)
 
     @property
     def steps(self) -> Steps:
@@ -72,52 +77,68 @@ class Diagonal(ExactNode):
         f, g = ([_polynomial(h, v) for v in (x, y)] for h in (self.steps, tails(self.steps)))
         return sp.Lambda((x, y), sp.Mul(*g) / (1 - sp.Mul(*f)))
 
+    def _coefficients(self, count: int) -> list[sp.Expr]:
+        """Those of z**0, ..., z**count."""
+        order = int(self.args[2])
+        with timed():
+            ties = [sp.S.Zero, *_ties(self.steps, max(count + order, 1))]
+        return [perm(n, order) * ties[n] for n in range(order, order + count + 1)]
+
     def doit(self, **hints: Any) -> sp.Expr:
-        return sp.S.Zero if self.args[1].is_zero else self
+        return self._coefficients(0)[0] if self.args[1].is_zero else self
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
         law = sp.Tuple(*((step, chance._subs(old, new)) for step, chance in self.args[0]))
-        return Diagonal(law, self.args[1]._subs(old, new)).doit()
+        return Diagonal(law, self.args[1]._subs(old, new), self.args[2]).doit()
+
+    def _eval_derivative(self, x: sp.Symbol) -> sp.Expr | None:
+        law, z, order = self.args
+        return None if law.has(x) else Diagonal(law, z, order + 1) * z.diff(x)
 
     def _eval_nseries(self, x: sp.Symbol, n: int, logx: Any, cdir: int = 0) -> sp.Expr:
         z = self.args[1]
         if self.args[0].has(x) or not z.is_polynomial(x) or z.subs(x, 0) != 0:
             raise UnsupportedError("a diagonal has a series only at z = 0")
-        terms = _polynomial(dict(enumerate(_ties(self.steps, max(int(n), 1)), 1)), z)
+        terms = _polynomial(dict(enumerate(self._coefficients(max(int(n), 1)))), z)
         return sp.expand_mul(terms) + sp.Order(x**n, x)
 
     def _eval_as_leading_term(self, x: sp.Symbol, logx: Any, cdir: int) -> sp.Expr:
-        return self._eval_nseries(x, 2, logx).removeO().as_leading_term(x)
+        self._eval_nseries(x, 1, logx)  # refuses any point but 0
+        constant, slope = self._coefficients(1)
+        return constant or slope * self.args[1].as_leading_term(x)
 
     def _eval_evalf(self, prec: int) -> sp.Expr:
-        z = self.args[1]
+        _, z, order = self.args
         if self.free_symbols:
             return self
         if not abs(z) < 1:
             raise InputError(f"this series converges only for |z| < 1, not at {brief(z)}")
         if z.is_zero:
-            return sp.S.Zero
-        # Each u_n is at most 1, so the tail is geometric.
-        radius, bits = abs(z).evalf(30), prec + 40
-        while True:
-            count = int(((-bits * log(2) + sp.log(1 - radius)) / sp.log(radius)).evalf()) + 2
-            with timed():
-                total = _polynomial(
-                    dict(enumerate(_ties(self.steps, count), 1)), z.evalf(bits // 3)
-                )
-            total = sp.expand(total)
-            if abs(total) > radius * sp.Integer(2) ** (prec + 8 - bits):
-                return total._evalf(prec)
+            return self.doit()._evalf(prec)
+        radius, bits = abs(z).evalf(30), prec + 16
+        for _ in track(repeat(None), "the sum of a series"):
+            # Each u_n is at most 1, so this bounds the tail over its first power of z.
+            count, slack = 0, (1 - radius) ** (order + 1) / sp.Integer(2) ** bits
+            while (size := (count + 1 + order) ** order) * radius**count > slack:
+                count = int(sp.log(slack / size) / sp.log(radius)) + 2
+            digits = (bits + int(sp.log(size / (1 - radius), 2).evalf())) // 3 + 10
+            total, point = sp.S.Zero, z.evalf(digits)
+            for value in reversed(self._coefficients(count)):
+                total = sp.expand_mul(total * point) + value.evalf(digits)
+            if abs(total) > radius * sp.Integer(2) ** (prec + 4 - bits):
+                break
             bits *= 2
+        return total._evalf(prec)
 
     def _sympystr(self, printer: Any) -> str:
-        return f"Diagonal({printer.stringify([self.rational_function.expr, self.args[1]], ', ')})"
+        parts = [self.rational_function.expr, *self.args[1 : 3 if self.args[2] else 2]]
+        return f"Diagonal({printer.stringify(parts, ', ')})"
 
     def _journal(self, printer: JournalPrinter) -> str:
-        function = self.rational_function
+        function, (_, z, order) = self.rational_function, self.args
         x, y = map(printer, function.variables)
-        inside = printer.bracket(printer(function.expr))
-        return rf"\operatorname{{diag}}_{{{x} {y} = {printer(self.args[1])}}} {inside}"
+        inside, primes = printer.bracket(printer(function.expr)), f"^{{({order})}}" if order else ""
+        return rf"\operatorname{{diag}}{primes}_{{{x} {y} = {printer(z)}}} {inside}"
 
 
 def chance_function(steps: Steps, player: int, z: sp.Symbol) -> sp.Expr:
@@ -142,7 +163,7 @@ def _operator(steps: Steps) -> tuple[Ring, list[Any]]:
 
 def differential_equation(steps: Steps, player: int, function: sp.Expr, z: sp.Symbol) -> sp.Eq:
     """The linear equation, with polynomial coefficients, that Σ p_n z**n satisfies."""
-    ring, operator = _operator(steps)
+    ring, operator = _operator(steps := _certain(steps))
     x, place = ring.generators[diagonal.Z], ring.symbols.index(diagonal.Z)
     # The operator takes U to a polynomial, of at most this degree, so U's first terms give it.
     degree = max(value.degrees()[place] - j for j, value in enumerate(operator) if value != 0)
@@ -164,7 +185,7 @@ def differential_equation(steps: Steps, player: int, function: sp.Expr, z: sp.Sy
 
 def recurrence(steps: Steps, player: int) -> Recurrence:
     """The recurrence that the differential equation gives."""
-    ring, operator = _operator(steps)
+    ring, operator = _operator(steps := _certain(steps))
     shifts = diagonal.shifted_form(ring, operator)
     parts = (part for value in shifts for part in ring.coefficients(value, diagonal.Z))
     common = reduce(lambda a, b: a.gcd(b), parts, 0 * ring.one)

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Rational as R
 from sympy.abc import p, t, x, z
 
-from symtake import InputError, LimitError, Race, to_latex
+from symtake import InputError, LimitError, Race, allow, to_latex
 from symtake.algebra.polynomials import Ring
 from symtake.race import finite, fourier
 from symtake.race.steps import Steps
@@ -44,6 +44,21 @@ def test_series(race):
     assert sp.expand(passage - sum(race.r(4, k) * t**k for k in range(1, 5))) == 0
 
 
+@pytest.mark.parametrize("order", [1, 3])
+def test_derivatives_of_a_diagonal(order):
+    chance = Race([1, 2, 3]).p
+    series = sp.Poly([*chance.values(range(1, 90))[::-1], 0], z).diff((z, order))
+    derivative = pickle.loads(pickle.dumps(chance.generating_function(z).diff(z, order)))
+    assert derivative.subs(z, 0) == series(0)
+    assert derivative.series(z, 0, 3).coeff(z, 2) == series.nth(2)
+    assert abs(derivative.subs(z, R(-1, 3)).evalf(30) - series(R(-1, 3))) < 1e-28
+
+
+def test_a_lone_symbolic_chance_is_one():
+    rule = Race({4: p}).wins(1).recurrence()
+    assert (rule.initial_values, rule.check()) == ({1: 1}, True)
+
+
 @pytest.mark.parametrize("seed", range(14))
 def test_recurrences(seed):
     law = random_law(seed, range(1, 6))
@@ -75,6 +90,7 @@ def test_tampering():
         replace(rule, coefficients=(rule.coefficients[0] + 1, *rule.coefficients[1:])),
         replace(rule, constant=rule.constant + 1),
         replace(rule, values=(*rule.values[:-1], R(1, 3))),
+        replace(rule, values=(*rule.values[:-1], sp.sqrt(2))),
         replace(rule, start=0, values=rule.values[:-1]),
         replace(rule, certificate=other.certificate),
         replace(rule, certificate=replace(evidence, scale=R(1, 2))),
@@ -130,7 +146,7 @@ def test_symbolic_asymptotics():
 def test_far_values_by_recurrence(law):
     race, far = Race(law), 21_007 if law == [2, 3] else 5_003
     assert race.p(far) == Ring().quotient(
-        *finite.winning_chance(Ring(), [(race.steps, far)] * 2, 1)
+        *finite.winning_chance(Ring(), [(Steps(law), far)] * 2, 1)
     )
     assert race.p.values(range(1, 901))[-1] == race.p(900)
 
@@ -163,6 +179,12 @@ def test_decimals_at_any_target():
 
 
 def test_refusals():
+    with pytest.raises(LimitError), allow(seconds=0.1):
+        COIN.p.approx(10**100_000)
+    with pytest.raises(LimitError):
+        Race([1, 10**6]).p.asymptotics(n)
+    with pytest.raises(InputError):
+        next(BIASED.p.recurrence().terms())
     for call in (Race("d100").p.recurrence, lambda: COIN.p.asymptotics(n, 10**6)):
         with pytest.raises(LimitError):
             call()
