@@ -1,39 +1,76 @@
 """Exact real numbers that SymPy's `evalf` would get wrong, or could not evaluate at all."""
 
-from collections.abc import Hashable
-from functools import cache, partial, reduce
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial, reduce
+from itertools import count
 from operator import add, mul
 from typing import Any, Protocol
 
 import sympy as sp
 from flint import acb, arb, ctx, fmpz_poly
+from sympy.core.relational import _eval_is_ge
 
 from symtake.algebra.decimals import Enclosure, Interval, decimal_bounds, interval
 from symtake.algebra.latex import JournalPrinter
 from symtake.algebra.nodes import ExactNode
 from symtake.algebra.numbers import to_flint
 from symtake.errors import UnsupportedError, brief
-from symtake.limits import tick
+from symtake.limits import require, tick, timed
+
+_NEAR_ONE = sp.Rational(9, 10)
 
 
-def ball(value: sp.Expr) -> acb:
+@lru_cache(maxsize=256)
+def _near(root: sp.CRootOf) -> acb:
+    with ctx.workprec(150):
+        return acb(*map(str, root.eval_approx(35).as_real_imag()))
+
+
+def _root(root: sp.CRootOf) -> acb:
+    """FLINT's ball around the root that SymPy means."""
+    with ctx.workprec(max(ctx.prec, 150)):
+        roots = fmpz_poly([int(c) for c in root.poly.all_coeffs()[::-1]]).complex_roots()
+        found = [each for each, _ in roots if abs(each / _near(root) - 1) < 1e-25]
+    if len(found) != 1:
+        raise UnsupportedError("two roots are too close to tell apart; approx still works")
+    return found[0]
+
+
+def _terms(argument: sp.Rational) -> int:
+    """The terms of a series to sum before FLINT bounds the rest; -1 leaves the choice to FLINT,
+    which gives up near 1."""
+    if argument < _NEAR_ONE:
+        return -1
+    terms = int(ctx.prec * 7 // 10 / (1 - argument))
+    require("terms", terms, "a hypergeometric series so near 1", "approx may give a few digits")
+    tick("a decimal")
+    return terms
+
+
+def ball(value: sp.Expr, bound: Mapping[sp.Symbol, acb] | None = None) -> acb:
     """A constant made of rationals, roots, π and hypergeometric series, as a ball."""
 
     @cache
     def of(part: sp.Expr) -> acb:
         if part.is_Rational:
             return acb(to_flint(part))
+        if bound and part in bound:
+            return bound[part]
         if part in (sp.pi, sp.I):
             return acb.pi() if part is sp.pi else acb(0, 1)
         if isinstance(part, sp.CRootOf):
-            near = complex(part.eval_approx(15))
-            roots = fmpz_poly([int(c) for c in part.poly.all_coeffs()[::-1]]).complex_roots()
-            return min((root for root, _ in roots), key=lambda root: abs(complex(root) - near))
+            return _root(part)
+        if isinstance(part, sp.Subs):
+            return ball(part.expr, dict(zip(part.variables, map(of, part.point), strict=True)))
+        if isinstance(part, Guarded):
+            return of(part.bare)
         if isinstance(part, sp.hyper):
-            return of(part.argument).hypgeom(list(map(of, part.ap)), list(map(of, part.bq)))
+            upper, lower = list(map(of, part.ap)), list(map(of, part.bq))
+            return of(part.argument).hypgeom(upper, lower, n=_terms(part.argument))
         if part.is_Pow:
             return of(part.base) ** (int(part.exp) if part.exp.is_Integer else of(part.exp))
-        if part.is_Add or part.is_Mul or isinstance(part, Guarded):
+        if part.is_Add or part.is_Mul:
             return reduce(add if part.is_Add else mul, map(of, part.args))
         raise UnsupportedError(f"there is no proved decimal for {brief(part)}")
 
@@ -42,13 +79,14 @@ def ball(value: sp.Expr) -> acb:
 
 def enclosed(value: sp.Expr, bits: int) -> Interval:
     """An interval around a real constant, however much its terms cancel."""
+    if value.is_Rational:
+        return to_flint(value), to_flint(value)
     precision = bits + 64
     while True:
         with ctx.workprec(precision):
             found = ball(value).real
-            if found.is_finite() and found.rad() * 2**bits < abs(found.mid()).max(
-                arb(2) ** -(bits**2)
-            ).min(1):
+            size = abs(found.mid()).max(arb(2) ** -(bits**2)).min(1)
+            if found.is_finite() and found.rad() * 2**bits < size:
                 return interval(found)
         tick("a decimal")
         precision *= 2
@@ -64,15 +102,24 @@ class Guarded(ExactNode):
 
     is_open = is_tall = is_real = True
 
-    def __new__(cls, value: Any) -> "Guarded":
-        return cls._make(value)
+    def __new__(cls, value: Any, *roots: Any) -> "Guarded":
+        if isinstance(value, sp.Subs):  # lambdify would take a Subs among the arguments apart
+            return cls._make(sp.Lambda(value.variables, value.expr), *value.point)
+        return cls._make(value, *roots)
+
+    @property
+    def bare(self) -> sp.Expr:
+        """The closed form, with any roots still under their names."""
+        value, *roots = self.args
+        return sp.Subs(value.expr, value.variables, roots) if roots else value
 
     @property
     def precedence(self) -> int:
-        return int(sp.printing.precedence.precedence(self.args[0]))
+        return int(sp.printing.precedence.precedence(self.bare))
 
     def doit(self, **hints: Any) -> sp.Expr:
-        return self.args[0]
+        value, *roots = self.args
+        return value(*roots) if roots else value
 
     def _eval_simplify(self, **options: Any) -> sp.Expr:
         return self
@@ -84,19 +131,33 @@ class Guarded(ExactNode):
         return self
 
     def _eval_evalf(self, prec: int) -> sp.Expr:
-        return _evalf(partial(enclosed, self.args[0]), prec)
+        return _evalf(partial(enclosed, self.bare), prec)
 
     def _sympystr(self, printer: Any) -> str:
-        return str(printer._print(self.args[0]))
+        return str(printer._print(self.bare))
 
     def _journal(self, printer: JournalPrinter) -> str:
-        return printer(self.args[0])
+        return printer(self.bare)
+
+    def _pythoncode(self, printer: Any) -> str:
+        return ExactNode._pythoncode(_Sealed(*self.args), printer)
+
+    _numpycode = _cupycode = _mpmathcode = _lambdacode = _pythoncode
+
+
+class _Sealed(Guarded):
+    """For `lambdify`, which calls `doit` before it takes a float."""
+
+    def doit(self, **hints: Any) -> sp.Expr:
+        return self
 
 
 def guarded(value: sp.Expr) -> sp.Expr:
-    """A closed form, bare if its numbers are small enough for SymPy to evaluate it safely."""
+    """A closed form, bare if SymPy can evaluate it safely: small numbers, and no named roots."""
     small = all(to_flint(number).height_bits() < 64 for number in value.atoms(sp.Rational))
-    return value if value.is_Rational or (small and not value.has(sp.CRootOf)) else Guarded(value)
+    quick = all(series.argument < _NEAR_ONE for series in value.atoms(sp.hyper))
+    safe = small and quick and not value.has(sp.Subs, Guarded)
+    return value if value.is_Rational or safe else Guarded(value)
 
 
 class Definition(Hashable, Protocol):
@@ -108,6 +169,16 @@ class Definition(Hashable, Protocol):
     def latex(self, printer: JournalPrinter) -> str: ...
 
     def enclose(self, bits: int) -> Interval: ...
+
+
+@dataclass(frozen=True)
+class _Unordered:
+    """SymPy sorts by `<` and `>`, even what is equal."""
+
+    value: Hashable
+
+    def __lt__(self, other: object) -> bool:
+        return False
 
 
 class Defined(ExactNode):
@@ -125,7 +196,7 @@ class Defined(ExactNode):
         return Defined, (self.definition,)
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return hash(self.definition), self.definition
+        return hash(self.definition), _Unordered(self.definition)
 
     def sort_key(self, order: object = None) -> Any:
         return (9, 0, "Defined"), (1, (str(self.definition),)), sp.S.One.sort_key(), sp.S.One
@@ -150,3 +221,20 @@ class Defined(ExactNode):
 
     def _journal(self, printer: JournalPrinter) -> str:
         return self.definition.latex(printer)
+
+
+def _is_above(node: Defined, number: sp.Expr) -> bool:
+    """A comparison from the fewest bits that settle it; SymPy would ask for 15 digits, or none."""
+    edge = to_flint(sp.Rational(number))
+    with timed():
+        for attempt in count():
+            low, high = node.definition.enclose(8 + 2 ** (attempt + 1))
+            if low > edge or high < edge:
+                break
+            tick("a comparison")
+    return bool(low > edge)
+
+
+for _number in (sp.Rational, sp.Float):
+    _eval_is_ge.add((Defined, _number), _is_above)
+    _eval_is_ge.add((_number, Defined), lambda number, node: not _is_above(node, number))

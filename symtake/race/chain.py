@@ -45,6 +45,8 @@ class Chain(Passage):
 
     @property
     def is_sure(self) -> bool:
+        if self.runner.is_free:  # then no step is negative and some step is positive
+            return True
         return len(self._live) == len(self._moves)
 
     def masses(self) -> Iterator[Element]:

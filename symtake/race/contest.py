@@ -3,11 +3,10 @@
 A player wins on move k when T = k for them, T > k for those before, and T >= k for those after.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from math import inf, prod
 
 import sympy as sp
@@ -15,9 +14,8 @@ from flint import arb, ctx, fmpq
 
 from symtake.algebra.cfinite import Recurrent, series_sum, sum_size, with_prefix
 from symtake.algebra.decimals import Interval, interval
-from symtake.algebra.guarded import Defined, enclosed, guarded
+from symtake.algebra.guarded import Defined, ball, enclosed, guarded
 from symtake.algebra.latex import JournalPrinter
-from symtake.algebra.numbers import to_flint
 from symtake.algebra.polynomials import Element, Ring, product
 from symtake.algebra.quotients import Quotient
 from symtake.errors import LimitError, UnsupportedError
@@ -31,6 +29,7 @@ from symtake.race.ties import tie_chance
 from symtake.race.wandering import Stuck, Wandering
 
 _ADVICE = "approx needs no exact value"
+_LONG = 10_000  # rounds of play beyond which another method may be quicker
 _SMALL = 3000  # digits of an exact answer that is quicker than a decimal
 
 
@@ -62,7 +61,7 @@ class Contest:
         passages = {runner: _kind(runner)(runner, self.ring) for runner in set(runners)}
         self.passages = [passages[runner] for runner in runners]
         self.round = prod((passage.whole for passage in self.passages), start=self.ring.one)
-        self.alike = len({passage.runner for passage in self.passages}) == 1
+        self.alike = len({passage.runner for passage in passages.values()}) == 1
 
     @cached_property
     def horizon(self) -> int | None:
@@ -130,19 +129,25 @@ class Contest:
         total = self.total(self.kinds(player, "ends"), player)
         return total.top, total.bottom
 
+    def _others(self, player: int) -> list[Passage]:
+        return self.passages[:player] + self.passages[player + 1 :]
+
+    def _is_unopposed(self, player: int) -> bool:
+        return all(isinstance(passage, Stuck) for passage in self._others(player))
+
     def _closed_form(self, player: int) -> sp.Expr | None:
-        first = self.passages[0]
-        if not (self.alike and len(self.passages) == 2 and isinstance(first, Wandering)):
+        own = self.passages[player]
+        if self._is_unopposed(player):
+            return own.finishing
+        if not (self.alike and len(self.passages) == 2 and isinstance(own, Wandering)):
             return None
-        if (tie := tie_chance(first.steps, first.distance)) is None:
+        if (tie := tie_chance(own.steps, own.distance)) is None:
             return None
         return guarded((1 - self.unfinished.doit()) / 2 + (-1) ** player * tie / 2)
 
     def exact(self, player: int) -> sp.Expr:
         if self._is_rational(player):
             return self.ring.quotient(*self.fraction(player))
-        if len(self.passages) == 1:
-            return self.passages[0].finishing
         slow = 0 in [p.drift for p in self.passages if isinstance(p, Wandering)]
         if self.ring.symbols:
             raise UnsupportedError("this is not a rational function; call it with numeric chances")
@@ -157,7 +162,7 @@ class Contest:
         chance = sp.Mul(*(1 - passage.finishing for passage in self.passages))
         if chance.free_symbols:
             return self.ring.quotient(*self.ring.fraction(chance))
-        return chance if chance.has(sp.CRootOf) else guarded(sp.expand(chance.doit()))
+        return guarded(chance if chance.has(sp.Lambda) else sp.expand(chance.doit()))
 
     def enclose(self, player: int, bits: int) -> Interval:
         runners = [passage.runner for passage in self.passages]
@@ -165,22 +170,22 @@ class Contest:
             walks = fourier.walks([(r.steps, r.distance) for r in runners], bits)
             if min(walk.late for walk in walks) > 20 * bits:
                 return fourier.winning_chance(walks, player, bits)
+        if self._is_rational(player):
+            # A short run of play settles most boards. It cannot settle an exact 0 or a tie in
+            # rounding, nor a board that takes ages to finish, and those need the exact value.
+            low, high = self._played(player, bits, most=5000)
+            settled = high - low < fmpq(100, 2**bits)
+            if not settled or low <= 0 or self._is_small(player):
+                with suppress(LimitError):
+                    return enclosed(self.exact(player), bits)
+            return (low, high) if settled else self._played(player, bits)
         own = self.passages[player]
-        if (
-            isinstance(own, Wandering)
-            and own.drift == 0
-            and len(own.steps) == 2
-            and (form := self._closed_form(player))
-        ):
-            return enclosed(form, bits)
-        # A short run of play settles most boards. It cannot settle an exact 0 or a tie in rounding,
-        # nor a board that takes ages to finish, and those need the exact value.
-        ends = self._played(player, bits, most=5000) if self._is_rational(player) else None
-        if self._is_rational(player) and (ends is None or ends[0] <= 0 or self._is_small(player)):
-            with suppress(LimitError):
-                value = to_flint(self.exact(player))
-                return value, value
-        return ends or self._played(player, bits) or (fmpq(0), fmpq(1))
+        slow = own.moves_needed(bits) > _LONG
+        if self._is_unopposed(player) or (slow and (bits > 40 or own.runner.steps.mean == 0)):
+            with suppress(LimitError, UnsupportedError):
+                if form := self._closed_form(player):
+                    return enclosed(form, bits)
+        return self._played(player, bits)
 
     def _is_small(self, player: int) -> bool:
         squares = sum(passage.runner.distance for passage in self.passages)
@@ -188,46 +193,68 @@ class Contest:
             self.horizon is not None or self.offset is None or self._size(player) < _SMALL
         )
 
-    def _played(self, player: int, bits: int, most: float = inf) -> Interval | None:
-        """The sum over rounds, up to one after which little can be left; or None after `most`."""
-        own, players = self.passages[player], len(self.passages)
-        level = self.alike and isinstance(own, Wandering) and own.drift == 0
+    def rounds(self, bits: int) -> Iterator[tuple[list[arb], list[arb], arb]]:
+        """For k = 1, 2, ...: each player's P(T = k), a bound on their P(k < T < oo), and an error.
+
+        Rounding has changed neither a bound, nor all of a player's chances so far taken together,
+        by more than the error.
+        """
+        numbers = {passage: Rounded(bits, int(passage.whole)) for passage in self.passages}
+        streams = {passage: passage.rounded(kind) for passage, kind in numbers.items()}
+        while True:
+            now = {passage: next(stream) for passage, stream in streams.items()}
+            error = sum(kind.error for kind in numbers.values())
+            yield [now[p][0] for p in self.passages], [now[p][1] for p in self.passages], error
+
+    def _played(self, player: int, bits: int, most: float = inf) -> Interval:
+        """The sum over rounds, up to one after which little is in doubt, or else to `most`."""
+        own, others, players = self.passages[player], self._others(player), len(self.passages)
         guess = min(p.moves_needed(bits // players) for p in self.passages if p is own or p.is_sure)
-        if guess == inf:  # tails fall as powers, so each bit is dear and none is spared
-            bits = max(bits - 6, 4)
-            guess = 2 ** min(900, bits * 2 // (players + 2 * level)) * own.runner.distance
-        distinct = {id(passage): passage for passage in self.passages}
+        if own.is_sure:
+            guess = min(guess, max((p.moves_needed(bits) for p in others), default=0) or inf)
+        level = own if self.alike and isinstance(own, Wandering) and guess > _LONG else None
+        slow = max(bits - 6, 4)  # where tails fall as powers, each bit is dear and none is spared
+        power = 2 ** (slow * 2 // (players + 2 * bool(level))) * own.runner.distance
+        if guess == inf or (level and power < guess):
+            bits, guess = slow, power
         with ctx.workprec(bits + 100):
-            numbers = {
-                k: Rounded(52 if bits <= 24 else bits + 50, int(p.whole))
-                for k, p in distinct.items()
-            }
-            streams = {k: passage.rounded(numbers[k]) for k, passage in distinct.items()}
-            keys = [id(passage) for passage in self.passages]
-            left, total, goal = [arb(1)] * players, arb(0), arb(fmpq(1, 2**bits))
-            advice = "ask for fewer digits"
-            for k in track(count(1), "playing the game out", int(guess) or None, advice, even=True):
-                now = {key: next(stream) for key, stream in streams.items()}
-                after = [chance - now[key][0] for chance, key in zip(left, keys, strict=True)]
-                total += now[keys[player]][0] * prod(after[:player]) * prod(left[player + 1 :])
-                left = after
+            never = None
+            with suppress(LimitError, UnsupportedError):
+                never = ball(1 - level.finishing).real if level else None
+            left, total, goal = [arb(1)] * players, arb(0), arb(fmpq(2, 2**bits))
+            rounds = enumerate(self.rounds(52 if bits <= 32 else bits + 50), 1)
+            for k, (ends, coming, error) in track(
+                rounds, "playing the game out", int(guess), "ask for fewer digits", even=True
+            ):
+                before, left = left, [a - b for a, b in zip(left, ends, strict=True)]
+                total += ends[player] * prod(left[:player]) * prod(before[player + 1 :])
                 if k % 8:
                     continue
-                others = prod(left[:player] + left[player + 1 :], start=arb(1))
-                doubt = now[keys[player]][1] * others / 2
-                share = doubt
-                if level and isinstance(own, Wandering):
-                    # Like players who are all still going share what is left equally, but for ties.
-                    share, doubt = (
-                        2 * doubt / players,
-                        own.largest_mass(k) * others * (players - 1) / 2,
-                    )
-                error = sum(4 * players * numbers[key].error for key in keys)
-                if doubt < goal or doubt < error:
-                    return interval(total + share + arb(0, (abs(doubt) + error).upper()))
-                if k > most:
+                blur = arb(0, error.upper())
+                still, later = [a + blur for a in left], [a + blur for a in coming]
+                low, high = _rest(still, later, player, own.is_sure)
+                if level and never is not None:
+                    # Like players share equally the chance that one wins later, but for ties.
+                    share = (prod(still) - never**players) / players
+                    pair = level.largest_mass(k).min(later[0]) * later[0]  # two tie after round k
+                    ties = pair * prod(still[2:]) * (players - 1) / 2
+                    low, high = low.max(share - ties), high.min(share + ties)
+                if k > most or high.mid() - low.mid() < goal.max(4 * players * error).mid():
                     break
-        return None
+            total += players * blur
+            return interval((total + low).lower())[0], interval((total + high).upper())[1]
+
+
+def _rest(left: list[arb], coming: list[arb], player: int, sure: bool) -> tuple[arb, arb]:
+    """Bounds on the chance of winning after round k, from each P(T > k) and P(k < T < oo) or more.
+
+    To win the player must finish, with all others still going; it is enough that they never finish.
+    """
+    low, high = coming[player] * int(sure), coming[player]
+    for other, (going, ending) in enumerate(zip(left, coming, strict=True)):
+        if other != player:
+            low, high = low * (going - ending).max(0), high * going
+    return low, high
 
 
 @dataclass(frozen=True)

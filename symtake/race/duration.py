@@ -1,29 +1,29 @@
 """How many moves a game takes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import count, islice
 from math import prod
-from operator import mul
+from operator import add, mul
 from typing import Any
 
 import sympy as sp
 from flint import arb, ctx
 
 from symtake.algebra.decimals import Interval, interval
-from symtake.algebra.guarded import Defined
+from symtake.algebra.guarded import Defined, enclosed
 from symtake.algebra.latex import JournalPrinter, Typeset
 from symtake.algebra.nodes import ExactNode
 from symtake.algebra.numbers import exact, listed, to_flint, whole
 from symtake.algebra.polynomials import Element, Ring
 from symtake.algebra.quotients import Quotient
 from symtake.algebra.variables import variable
-from symtake.errors import InputError, UnsupportedError, brief
+from symtake.errors import InputError, LimitError, UnsupportedError, brief
 from symtake.limits import require, timed, track
 from symtake.race.board import Runner
 from symtake.race.contest import Contest
-from symtake.race.passage import Rounded
 from symtake.race.wandering import Wandering
 
 
@@ -78,16 +78,13 @@ class Duration(Typeset):
         if most > 1000 and contest.horizon is not None:
             most = min(most, contest.horizon * len(self.runners))
         require("terms", most, "this probability")
-        before = contest.ring.one, contest.ring.one
+        before, last = contest.ring.one, contest.ring.one
+        survivals = track(islice(self._survivals(), most + 1), "the moves", most, even=True)
         with timed():
-            for move, (left, scale) in enumerate(
-                track(islice(self._survivals(), most + 1), "the moves", most, even=True)
-            ):
+            for move, (left, scale) in enumerate(survivals):
                 if move in found:
-                    found[move] = contest.ring.quotient(
-                        before[0] * (scale / before[1]) - left, scale
-                    )
-                before = left, scale
+                    found[move] = contest.ring.quotient(before * (scale / last) - left, scale)
+                before, last = left, scale
         return [found[move] for move in wanted]
 
     def probability(self, moves: int) -> sp.Expr:
@@ -110,31 +107,53 @@ class Duration(Typeset):
             )
             if rest == 1 or rest > 1 - level or (rest == 1 - level and not settles):
                 return sp.oo
+            if not self.runners[0].board.jumps:
+                soonest = min(r.distance // max(r.steps) for r in self.runners if max(r.steps) > 0)
+                require("terms", soonest, "this quantile")
             survivals = enumerate(track(self._survivals(), "the quantile"))
             return sp.Integer(
                 next(m for m, (a, b) in survivals if a * room.q <= b * room.p and a < b)
             )
 
     def _moment(self, order: int) -> sp.Expr:
-        """E L = Σ P(L > m), or E L² = Σ (2m + 1) P(L > m)."""
+        """The mean for the order 1, and the variance for 2."""
         contest = self._contest
         passages, players = contest.passages, len(self.runners)
+        if self._alone:
+            return self._alone.moment(central=order == 2)
         sure = [i for i, passage in enumerate(passages) if passage.is_sure]
-        level = [i for i in sure if isinstance(p := passages[i], Wandering) and p.drift == 0]
-        if len(level) == len(sure) <= 2 * order:  # for each of these, P(T > k) is about 1/sqrt(k)
+        quick = [i for i in sure if not isinstance(p := passages[i], Wandering) or p.drift > 0]
+        if not quick and len(sure) <= 2 * order:  # for each of these, P(T > k) is about 1/sqrt(k)
             return sp.oo
-        if contest.offset is None:
-            if contest.ring.symbols or not any(
-                isinstance(passages[i], Wandering) for i in set(sure) - set(level)
-            ):
-                raise UnsupportedError(
-                    "this moment has no method here; probability and quantile have"
+        if contest.offset is not None:
+            if players == 1 or contest.ring.symbols:
+                return self._rational_moment(order, sure[0])
+            with suppress(LimitError), timed(share=0.5):  # a rational too large leaves the series
+                return self._rational_moment(order, sure[0])
+        if contest.ring.symbols or not quick:
+            raise UnsupportedError("this moment has no method here; probability and quantile have")
+        own = None
+        if not isinstance(passages[quick[0]], Wandering):
+            alone = Duration((self.runners[quick[0]],))
+            own = alone.mean if order == 1 else alone.variance + alone.mean**2
+        return Defined(_MomentSeries(self.runners, order, quick[0], own))
+
+    def _rational_moment(self, order: int, leader: int) -> sp.Expr:
+        """From E L = Σ P(L > m) and E L² = Σ (2m + 1) P(L > m)."""
+        contest, players = self._contest, len(self.runners)
+
+        def summed(slope: int) -> Quotient:
+            """Σ (slope m + 1) P(L > m), where m = players j + turn."""
+            parts = (
+                contest.total(
+                    contest.kinds(turn, "before"), leader, slope * players, slope * turn + 1
                 )
-            return Defined(_MomentSeries(self.runners, order))
-        total = Quotient(0 * contest.ring.one)
-        for turn in range(players):
-            weight = (0, 1) if order == 1 else (2 * players, 2 * turn + 1)
-            total += contest.total(contest.kinds(turn, "before"), sure[0], *weight)
+                for turn in range(players)
+            )
+            return reduce(add, parts)
+
+        mean = summed(0)
+        total = mean if order == 1 else summed(2) - mean * mean
         return contest.ring.quotient(total.top, total.bottom)
 
     @property
@@ -146,18 +165,13 @@ class Duration(Typeset):
     def mean(self) -> sp.Expr:
         """The expected number of moves, which may be oo."""
         with timed():
-            return self._alone.moment(central=False) if self._alone else self._moment(1)
+            return self._moment(1)
 
     @cached_property
     def variance(self) -> sp.Expr:
         """The variance of the number of moves; oo where the second moment is infinite."""
         with timed():
-            if self._alone:
-                return self._alone.moment(central=True)
-            if (square := self._moment(2)) is sp.oo:
-                return square
-            ring, value = self._contest.ring, square - self.mean**2
-            return ring.quotient(*ring.fraction(value)) if ring.symbols else value
+            return self._moment(2)
 
     def generating_function(self, t: sp.Symbol) -> sp.Expr:
         """The sum of P(m moves) t**m.
@@ -213,34 +227,53 @@ class Duration(Typeset):
 
 @dataclass(frozen=True)
 class _MomentSeries:
-    """Σ m**order P(L = m), where some player has a negative step and a positive drift."""
+    """The length's total chance, mean or variance, for the orders 0, 1 and 2.
+
+    The game lasts no longer than the leader needs, and that bounds the tail: by Chernoff's bound,
+    or by what is left of `own`, the leader's E T**order.
+    """
 
     runners: tuple[Runner, ...]
     order: int
+    leader: int = 0
+    own: sp.Expr | None = None
     slow = False
 
     def __str__(self) -> str:
-        return f"Series(m**{self.order}*P(L = m), (m, 1, oo))"
+        return f"Series({('', 'm*', '(m - E(L))**2*')[self.order]}P(L = m), (m, 1, oo))"
 
     def latex(self, printer: JournalPrinter) -> str:
-        return rf"\sum_{{m=1}}^{{\infty}} m^{{{self.order}}} \Pr(L = m)"
+        weight = ("", "m ", r"(m - \mathrm{E} L)^{2} ")[self.order]
+        return rf"\sum_{{m=1}}^{{\infty}} {weight}\Pr(L = m)"
 
     def enclose(self, bits: int) -> Interval:
-        passages, players = Contest(self.runners).passages, len(self.runners)
-        runner = next(p for p in passages if isinstance(p, Wandering) and p.drift > 0)
+        contest, players = Contest(self.runners), len(self.runners)
+        if self.order == 0:
+            return enclosed(1 - contest.unfinished, bits)
+        leader = contest.passages[self.leader]
+        guess = int(min(leader.moves_needed(bits // players), 10**30))
         with ctx.workprec(bits + 150):
-            scale, rate = runner.chernoff()
-            rounds = int(runner.moves_needed(bits + 40)) + 1
-            numbers = [Rounded(bits + 100, int(passage.whole)) for passage in passages]
-            streams = [passage.rounded(n) for passage, n in zip(passages, numbers, strict=True)]
-            left, total, moves = [arb(1)] * players, arb(0), rounds * players
-            for m in track(range(moves), "playing the game out", moves, even=True):
-                total += prod(left) * (2 * m + 1) ** (self.order - 1)
-                left[m % players] -= next(streams[m % players])[0]
-            tail = 2 * players**2 * scale * rate**rounds * (rounds + 1) / (1 - rate) ** 2
-            return interval(
-                total + arb(0, (tail + 2 * moves**2 * sum(n.error for n in numbers)).upper())
-            )
+            scale, rate = leader.chernoff() if isinstance(leader, Wandering) else (0, 0)
+            left, mean, square = [arb(1)] * players, arb(0), arb(0)
+            rest = arb(to_flint(self.own or sp.S.Zero))  # Σ (2j + 1)**(order - 1) P(T > j), j > k
+            rounds = track(contest.rounds(bits + 100), "playing the game out", guess, even=True)
+            for k, (ends, _, error) in enumerate(rounds):
+                if self.own is None:
+                    rest = 2 * scale * rate ** (k + 1) * (k + 2) / (1 - rate) ** 2
+                else:
+                    rest -= (2 * k + 1) ** (self.order - 1) * left[self.leader]
+                for turn, end in enumerate(ends):
+                    going = prod(left)
+                    mean += going
+                    square += (2 * (k * players + turn) + 1) * going
+                    left[turn] -= end
+                blur = (k + 1) ** 2 * error
+                others = (a + error for i, a in enumerate(left) if i != self.leader)
+                doubt = players**2 * ((rest + blur) * prod(others) + players * blur)
+                if doubt * mean * 2**bits < 1 or rest < blur:
+                    break
+            mean, square = (total + arb(0, doubt.upper()) for total in (mean, square))
+            return interval(mean if self.order == 1 else square - mean**2)
 
 
 class _GeneratingFunction(ExactNode):
@@ -259,6 +292,9 @@ class _GeneratingFunction(ExactNode):
         t = self.args[1]
         return sp.S.Zero if t == 0 else 1 - self._law._contest.unfinished if t == 1 else self
 
+    def _eval_derivative(self, x: sp.Symbol) -> sp.Expr:
+        raise UnsupportedError("this function has no derivative here; see mean and variance")
+
     def _partial_sum(self, terms: int) -> sp.Expr:
         chances = self._law.probabilities(range(terms))
         return sp.Add(*(chance * self.args[1] ** m for m, chance in enumerate(chances)))
@@ -276,11 +312,10 @@ class _GeneratingFunction(ExactNode):
             return self.doit() if t.free_symbols else self.doit()._evalf(prec)
         if not (t.is_real and abs(t) < 1):
             raise InputError(f"this series is summed only for -1 < t <= 1, not at {brief(t)}")
-        t, terms = sp.Rational(t.evalf(prec + 20)) if not t.is_Rational else t, 64
+        t, terms = t if t.is_Rational else sp.Rational(t.evalf(prec + 20)), 64
+        partial_sum = self.func(self.args[0], t)._partial_sum
         with timed():  # the chances sum to at most 1, so the tail is below |t|**terms
-            while abs(total := self.func(self.args[0], t)._partial_sum(terms)) < abs(
-                t
-            ) ** terms * 2 ** (prec + 4):
+            while abs(total := partial_sum(terms)) < abs(t) ** terms * 2 ** (prec + 4):
                 terms *= 2
         return total._evalf(prec)
 

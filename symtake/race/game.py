@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 NAMES = ("alice", "bob")
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Race(Typeset):
     """Players take turns to add a random step to their own total; the first to the target wins.
 
@@ -96,6 +96,23 @@ class Race(Typeset):
     def _lowest(self) -> int:
         """The first square of the board."""
         return min(0, *self.starts) if self.board.floor is None else self.board.floor
+
+    @property
+    def _meaning(self) -> tuple[Any, ...]:
+        """The rules, without a finishing rule or a floor that can never apply."""
+        board, steps = self.board, [step for law in self.laws for step in law]
+        if all(isinstance(step, int) and step <= 1 for step in steps):
+            board = replace(board, finish="reach")
+        falls = board.finish == "bounce" or any(isinstance(s, int) and s < 0 for s in steps)
+        if not falls and self._lowest <= min(0, *self.starts):
+            board = replace(board, floor=None)
+        return self.laws, self.starts, board
+
+    def __eq__(self, other: object) -> bool:
+        return self._meaning == other._meaning if isinstance(other, Race) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._meaning)
 
     def __repr__(self) -> str:
         laws, starts = (x[:1] if len(set(x)) == 1 else x for x in (self.laws, self.starts))

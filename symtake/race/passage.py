@@ -27,7 +27,7 @@ class Rounded:
 
     bits: int
     whole: int
-    lost: float = 0  # in units of 2**-bits
+    lost: int = 140  # in units of 2**-bits; the start covers the sums taken of rows
 
     @property
     def is_float(self) -> bool:
@@ -45,7 +45,7 @@ class Rounded:
     def settled(self, row: Any, summands: int) -> Any:
         """A row of sums of weighted entries, back at its scale."""
         if self.is_float:
-            self.lost += (summands + 70) * 2.0 ** (self.bits - 52)  # the 70 covers a later sum
+            self.lost += summands + 2
             return row
         self.lost += len(row)
         return row // self.whole
@@ -142,7 +142,9 @@ class Bounded(Passage):
     finishing, is_sure = sp.S.One, True
 
     def masses(self) -> Iterator[Element]:
-        return masses(self.weights, self.runner.distance, 1)
+        first = move_range(self.weights, self.runner.distance).start
+        yield from (0 for _ in range(first - 1))
+        yield from masses(self.weights, self.runner.distance, first)
 
     @cached_property
     def last(self) -> int:

@@ -12,7 +12,7 @@ from symtake.algebra.polynomials import Ring
 from symtake.algebra.quotients import Quotient
 from symtake.errors import UnsupportedError
 from symtake.limits import require, track
-from symtake.race.board import Runner
+from symtake.race.board import Board, Runner
 from symtake.race.contest import Contest, contest_of
 from symtake.race.passage import merged
 
@@ -26,6 +26,8 @@ def position_graph(first: Runner, second: Runner) -> nx.DiGraph[Any]:
     if min(steps) < 0 and board.floor is None:
         raise UnsupportedError("with a negative step there is no end of positions; give a floor")
     require("tree_nodes", min(first.distance, second.distance) // max(1, *steps), "this graph")
+    if first.is_free:  # the second player's need may put a square of the first's below the floor
+        first = replace(first, board=Board())
     graph: nx.DiGraph[Any] = nx.DiGraph(
         caption="At (i, j) the mover needs i and the other j. The value is the other's chance."
     )

@@ -1,14 +1,18 @@
 """A race's answers, laid out for reading."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sympy as sp
 
+from symtake.algebra import decimals
 from symtake.algebra.guarded import Defined
 from symtake.algebra.numbers import rounded, whole
 from symtake.algebra.report import Report, Table
 from symtake.limits import require
+from symtake.race.contest import contest_of
 from symtake.race.game import NAMES, Race
 
 Case = tuple[int, ...]  # one target, or one for each player
@@ -96,9 +100,9 @@ def length_report(race: Race, cases: Sequence[Case], digits: int, exact: bool = 
             for player in range(1, race.players + 1)
         }
         laws = dict(list(laws.items())[: 1 if len(set(laws.values())) == 1 else None])
-        for name, law in (
-            laws | {"the game": race.length(*case)} if race.players > 1 else laws
-        ).items():
+        if race.players > 1:
+            laws["the game"] = race.length(*case)
+        for name, law in laws.items():
             figures = {"mean": law.mean, "variance": law.variance}
             if not any(steps.chance_symbols for steps in race.laws):
                 figures["median"] = law.quantile(sp.S.Half)
@@ -114,21 +118,9 @@ def head_start_report(race: Race, cases: Sequence[Case], digits: int) -> Report:
     """The second player's fairest start, and their chance from it."""
     records = []
     for case in cases:
-        start, board = race.fair_head_start(*case), race.board
-        starts = (race.starts[0], start, *race.starts[2:])
-        fair = Race(
-            *race.laws,
-            start=starts,
-            finish=board.finish,
-            floor=board.floor,
-            jumps=dict(board.jumps),
-        )
-        records.append(
-            {
-                "target": case[0],
-                "player": 2,
-                "start": start,
-                "chance": fair.p.approx(*case, digits=digits),
-            }
-        )
+        start = race.fair_head_start(*case)
+        first, second, *others = race._runners(case)
+        fair = contest_of([first, replace(second, start=start), *others])
+        chance = decimals.decimal(partial(fair.enclose, 1), digits)
+        records.append({"target": second.target, "player": 2, "start": start, "chance": chance})
     return _report(race, "head_starts", records)

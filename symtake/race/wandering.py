@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from flint import arb
+from flint import arb, ctx
 
 from symtake.algebra import series
-from symtake.algebra.guarded import guarded
+from symtake.algebra.guarded import ball, guarded
 from symtake.algebra.numbers import to_flint
 from symtake.algebra.polynomials import Element, Ring
 from symtake.errors import UnsupportedError
@@ -82,27 +82,25 @@ class Wandering(Passage):
         require("terms", (most - min(self.steps)) ** 5, "the roots of this law")
         kernel = sp.Poly(sum(c * x ** (most - step) for step, c in self.steps.items()) - x**most, x)
         others = kernel.exquo(sp.Poly(x - 1, x)).all_roots()
-        others.sort(
-            key=lambda root: abs(
-                root.eval_approx(30) if isinstance(root, sp.CRootOf) else root.evalf(30)
-            )
-        )
-        roots = ([sp.S.One] * self.is_sure + others)[:most]
-        if len(set(roots)) < most:
+        with ctx.workprec(100 + 4 * int(self.whole).bit_length()):
+            roots = [root for root in others if abs(ball(root)) < 1]
+        if len(set(roots)) != most - self.is_sure:
             raise UnsupportedError(
-                "this law has a repeated root; probability(k) and approx still work"
+                "this law has roots too close to tell apart; probability(k) and approx still work"
             )
-        return list(roots)
+        return [sp.S.One] * self.is_sure + roots  # with a sure finish, 1 counts as small
 
     def _expanded(self, combine: Any, length: int) -> sp.Expr:
         """A function of the first coefficients of E exp(sT), as an algebraic number."""
         require("digits", self.distance, "this algebraic number")
         roots = self._small_roots()
         surds = {part for root in roots for part in root.atoms(sp.Pow, type(sp.I), sp.CRootOf)}
-        simple = len(surds) <= 1 and not any(isinstance(part, sp.CRootOf) for part in surds)
+        simple = len(surds) <= 1 and not any(root.has(sp.CRootOf) for root in roots)
         field = sp.QQ.algebraic_field(*surds) if surds and simple else sp.QQ
         lift, lower = (field.from_sympy, field.to_sympy) if simple else (lambda v: v,) * 2
         one = lift(sp.S.One)
+        # SymPy would evaluate the roots at every operation, so they are named and put in last.
+        names = {r: sp.Symbol(f"r{i}") for i, r in enumerate(roots, 1) if not (simple or r == 1)}
 
         def raised(root: Any, exponent: int) -> list[Any]:
             """r(s)**exponent, from the mean and variance of the law tilted by r."""
@@ -112,7 +110,7 @@ class Wandering(Passage):
             terms = series.exponential([c * exponent for c in logarithm], one)
             return [c * root**exponent for c in terms]
 
-        paths = [raised(lift(root), 1) for root in roots]
+        paths = [raised(lift(names.get(root, root)), 1) for root in roots]
         total = [0 * one] * length
         for i, path in enumerate(paths):
             factors = [raised(path[0], self.distance + len(roots) - 1)]
@@ -124,7 +122,8 @@ class Wandering(Passage):
                     [c / gap[0] for c in inverse],
                 ]
             total = [a + b for a, b in zip(total, reduce(series.times, factors), strict=True)]
-        return guarded(lower(combine(total)))
+        value = lower(combine(total))
+        return guarded(sp.Subs(value, list(names.values()), list(names)) if names else value)
 
     @cached_property
     def _tilt(self) -> float:
@@ -139,18 +138,18 @@ class Wandering(Passage):
         return middle
 
     def chernoff(self) -> tuple[arb, arb]:
-        """c and r such that P(k < T < oo) <= c r**k, when the drift is not 0."""
+        """c and r such that P(k < T < oo) <= c r**k. Both are 1 if the drift is 0, or nearly."""
+        require("positions", max(self.steps) - min(self.steps), "the spread of the steps")
+        require("terms", self.distance // max(self.steps), "playing the game out")
         tilt = arb(self._tilt)
         rate = sum(to_flint(chance) * (tilt * step).exp() for step, chance in self.steps.items())
         if not rate < 1:
-            raise UnsupportedError("the mean step is too near 0; probability(k) still works")
+            return arb(1), arb(1)
         return (-tilt * self.distance).exp() / (1 - rate if self.drift < 0 else 1), rate
 
     def moves_needed(self, bits: int) -> float:
-        if self.drift == 0:
-            return inf
         scale, rate = self.chernoff()
-        return max(1, float((bits * log(2) + scale.log()) / -rate.log()))
+        return max(0, float((bits * log(2) + scale.log()) / -rate.log())) if rate < 1 else inf
 
     def largest_mass(self, k: int) -> arb:
         """A bound on P(T = j) for every j > k.
@@ -166,15 +165,10 @@ class Wandering(Passage):
 
     def rounded(self, numbers: Rounded) -> Iterator[tuple[arb, arb]]:
         least, most = min(self.steps), max(self.steps)
-        require("positions", most - least, "the spread of the steps")
+        scale, rate = self.chernoff()
         weights = [(step - least, numbers.weight(weight)) for step, weight in self.weights.items()]
-        row, lowest, left = (
-            numbers.unit(1),
-            0,
-            arb(1),
-        )  # row[i] is the chance of the total lowest + i
-        losing = self.drift < 0
-        scale, rate = self.chernoff() if losing else (1, 1)
+        row, lowest = numbers.unit(1), 0  # row[i] is the chance of the total lowest + i
+        left, sure = arb(1), self.is_sure
         for k in count(1):
             after = np.zeros(len(row) + most - least, row.dtype)
             for shift, weight in weights:
@@ -188,4 +182,4 @@ class Wandering(Passage):
                 row, lowest = row[start:stop], lowest + start
             mass = numbers.value(done.sum())
             left -= mass
-            yield mass, scale * rate**k if losing else left
+            yield mass, left if sure else left.min(scale * rate**k)

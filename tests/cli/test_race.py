@@ -85,4 +85,6 @@ def test_other_races(run):
     assert "7/4" in run("race", 2, "--length")
     found = json.loads(run("race", 100, "--steps=d6", "--fair-head-start", "--format=json"))
     assert found["head_starts"][0]["start"] == 2
+    assert "0.49999685" in run("race", "10^9", "--steps=0,1", "--approx", "--digits=8")
+    assert "Bob" in run("race", 5, "--start=0,-3", "--jumps=-2:1", "--fair-head-start")
     assert "--approx" in run("race", "10^12", status=2)

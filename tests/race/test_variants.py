@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat
 from sympy import Rational as R
 from sympy.abc import n, p, t
 
-from symtake import InputError, LimitError, Race, UnsupportedError, to_latex
+from symtake import InputError, LimitError, Race, UnsupportedError, allow, to_latex
 from tests.brute import PUBLISHED, paper_recurrence, random_law
 
 CHUTES = {
@@ -201,6 +201,96 @@ def test_a_mean_step_of_zero():
         Race(law).p.approx(1, digits=30)
 
 
+@pytest.mark.parametrize("drift", [R(1, 500), R(-1, 500), R(1, 10**12), R(-1, 10**12)], ids=str)
+def test_a_small_drift(drift):
+    down, up = (1 - drift) / 2, (1 + drift) / 2
+    tie = up**2 * sp.hyper([R(1, 2), R(1, 2), 1], [2, 2], (4 * up * down) ** 2)
+    bob = (1 - (1 - min(1, up / down)) ** 2 - tie.evalf(15)) / 2
+    low, high = Race({-1: down, 1: up}).p.bounds(1, digits=6)
+    assert low < bob < high
+
+
+def test_series_near_their_edge():
+    race = Race({-1: 0.66, 2: 0.34})
+    low, high = race.p.bounds(1, digits=6)
+    assert low < race.p(1).evalf() < high
+    assert abs(race.p.approx(1, digits=14) - race.p(1).evalf()) < 1e-14
+    with pytest.raises(LimitError, match="terms"):
+        Race({-1: 0.666666, 2: 0.333334}).p(1).evalf()
+
+
+def test_a_mean_step_of_zero_against_a_player_who_may_never_finish():
+    race, r, s = Race([-1, 1], [-2, 1]), *(walk({a: 0.5, 1: 0.5}, 1, 600) for a in (-1, -2))
+    bob = sum(chance * (1 - sum(r[: k + 1])) for k, chance in enumerate(s))
+    assert abs(race.wins(1).approx(1, digits=50) - (1 - bob)) < 1e-13
+    assert Race([-1, 1], [0]).wins(1).bounds(1) == (1, 1)
+    assert Race({-1: 0.8, 1: 0.2}, [0]).wins(1).bounds(1) == (R(1, 4), R(1, 4))
+
+
+def test_a_slow_series_can_be_compared():
+    chance, again = (Race({-1: R(2, 3), 2: R(1, 3)}).p(1) for _ in range(2))
+    assert R(2, 5) < chance < 0.42
+    assert not (R(2, 5) >= chance or chance >= 0.42)
+    assert chance.compare(again) == 0
+
+
+@pytest.mark.parametrize(
+    "law", [{-1: R(7, 15), 3: R(8, 15)}, {-2: R(1, 3), 3: R(1, 3), 5: R(1, 3)}], ids=str
+)
+def test_moments_with_complex_roots(law):
+    moves, r = Race(law).passage_time(5), walk(law, 5, 300)
+    mean, square = (sum(c * k**j for k, c in enumerate(r, 1)) for j in (1, 2))
+    assert float(moves.mean) == pytest.approx(mean)
+    assert sp.lambdify(t, t * moves.variance)(1.0) == pytest.approx(square - mean**2)
+    assert pickle.loads(pickle.dumps(moves.mean)) == moves.mean
+    assert to_latex(moves.mean)
+
+
+def test_cancellation_stays_guarded():
+    gap = R(1, 10**150)
+    chance = Race({-3: R(1, 4) + gap, 1: R(3, 4) - gap}).unfinished(1)
+    assert abs(chance.evalf() / gap**2 - R(64, 9)) < 1e-12
+    assert 0.4999 < sp.lambdify(t, t * Race([-1, 1]).p(300))(1.0) < 0.5
+
+
+def test_a_length_too_large_for_a_rational_is_a_series():
+    race = Race("d4", players=3, finish="exact", jumps={2: 6, 7: 1})
+    with allow(digits=120):
+        mean, variance = race.length(9).mean, race.length(9).variance
+    assert not (mean.is_Rational or variance.is_Rational)
+    assert abs(mean.evalf(40) - race.length(9).mean) < 1e-36
+    assert abs(variance.evalf(40) - race.length(9).variance) < 1e-36
+
+
+def test_the_length_of_a_race_with_one_wandering_player():
+    r, s = walk({-1: 0.5, 1: 0.5}, 3, 100), walk({0: 0.5, 1: 0.5}, 3, 100)
+    going = [(1 - sum(r[: (m + 1) // 2])) * (1 - sum(s[: m // 2])) for m in range(200)]
+    length, square = (
+        Race([-1, 1], [0, 1]).length(3),
+        sum((2 * m + 1) * chance for m, chance in enumerate(going)),
+    )
+    assert float(length.mean) == pytest.approx(sum(going), rel=1e-12)
+    assert float(length.variance) == pytest.approx(square - sum(going) ** 2, rel=1e-12)
+
+
+def test_huge_sizes():
+    huge = 10**400
+    assert Race([0, 1]).unfinished(huge) == Race([1, 2]).passage_time(huge).probability(5) == 0
+    for call in (
+        lambda: Race([-2, 1]).p.approx(huge),
+        lambda: Race([-1, huge]).p.approx(1),
+        lambda: Race([-1, 2]).length(huge).mean.evalf(),
+        lambda: Race([1, 2]).passage_time(huge).quantile(0.5),
+    ):
+        with pytest.raises(LimitError):
+            call()
+
+
+def test_a_generating_function_with_no_closed_form_has_no_derivative():
+    with pytest.raises(UnsupportedError, match="mean"):
+        Race([-1, 2]).passage_time(2).generating_function(t).diff(t)
+
+
 def test_unlike_players():
     r = walk({-1: 0.5, 2: 0.5}, 3, 300)
     assert (
@@ -230,12 +320,25 @@ def test_graph(law):
         assert sum(edge["chance"] for edge in graph[i, j].values()) == (j > 0)
 
 
+def test_a_floor_that_is_never_met_leaves_the_graph_alone():
+    first, second = (Race([1, 2], floor=floor).graph(5, 7) for floor in (0, None))
+    assert set(first.edges) == set(second.edges)
+    assert first.nodes[5, 7]["value"] == R(5, 256)
+
+
 def test_graph_with_cycles():
     graph = Race([-1, 2], floor=0).graph(3)
     for node, value in graph.nodes(data="value"):
         assert value == 1 - sum(
             e["chance"] * graph.nodes[to]["value"] for to, e in graph[node].items()
         )
+
+
+def test_rules_that_never_apply_leave_a_race_equal():
+    assert len({Race([1, 2]), Race([1, 2], floor=-3), Race("d2", "d2", jumps={1: 1})}) == 1
+    assert Race([-1, 1], finish="bounce") == Race([-1, 1]) != Race([-1, 1], floor=0)
+    assert Race("d6", finish="bounce", floor=0) != Race("d6", finish="bounce")
+    assert Race("d6", start=2, floor=2) != Race("d6", start=2)  # a head start may lie below 2
 
 
 def test_quantiles():
