@@ -98,7 +98,7 @@ def _evalf(enclose: Enclosure, prec: int) -> sp.Expr:
 
 
 class Guarded(ExactNode):
-    """A nonzero real closed form whose terms may cancel. `doit` gives the bare expression."""
+    """A nonzero real closed form whose terms may cancel. `bare` is the plain expression."""
 
     is_open = is_tall = is_real = True
 
@@ -118,8 +118,7 @@ class Guarded(ExactNode):
         return int(sp.printing.precedence.precedence(self.bare))
 
     def doit(self, **hints: Any) -> sp.Expr:
-        value, *roots = self.args
-        return value(*roots) if roots else value
+        return self  # simplify and lambdify call this, and a float is often taken next
 
     def _eval_simplify(self, **options: Any) -> sp.Expr:
         return self
@@ -139,17 +138,10 @@ class Guarded(ExactNode):
     def _journal(self, printer: JournalPrinter) -> str:
         return printer(self.bare)
 
-    def _pythoncode(self, printer: Any) -> str:
-        return ExactNode._pythoncode(_Sealed(*self.args), printer)
 
-    _numpycode = _cupycode = _mpmathcode = _lambdacode = _pythoncode
-
-
-class _Sealed(Guarded):
-    """For `lambdify`, which calls `doit` before it takes a float."""
-
-    def doit(self, **hints: Any) -> sp.Expr:
-        return self
+def unguarded(value: sp.Expr) -> sp.Expr:
+    """An expression in plain SymPy, for algebra whose result is guarded again."""
+    return value.replace(lambda part: isinstance(part, Guarded), lambda part: part.bare)
 
 
 def guarded(value: sp.Expr) -> sp.Expr:

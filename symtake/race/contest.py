@@ -14,7 +14,7 @@ from flint import arb, ctx, fmpq
 
 from symtake.algebra.cfinite import Recurrent, series_sum, sum_size, with_prefix
 from symtake.algebra.decimals import Interval, interval
-from symtake.algebra.guarded import Defined, ball, enclosed, guarded
+from symtake.algebra.guarded import Defined, ball, enclosed, guarded, unguarded
 from symtake.algebra.latex import JournalPrinter
 from symtake.algebra.polynomials import Element, Ring, product
 from symtake.algebra.quotients import Quotient
@@ -143,7 +143,7 @@ class Contest:
             return None
         if (tie := tie_chance(own.steps, own.distance)) is None:
             return None
-        return guarded((1 - self.unfinished.doit()) / 2 + (-1) ** player * tie / 2)
+        return guarded((1 - unguarded(self.unfinished)) / 2 + (-1) ** player * tie / 2)
 
     def exact(self, player: int) -> sp.Expr:
         if self._is_rational(player):
@@ -162,7 +162,7 @@ class Contest:
         chance = sp.Mul(*(1 - passage.finishing for passage in self.passages))
         if chance.free_symbols:
             return self.ring.quotient(*self.ring.fraction(chance))
-        return guarded(chance if chance.has(sp.Lambda) else sp.expand(chance.doit()))
+        return guarded(chance if chance.has(sp.Lambda) else sp.expand(unguarded(chance)))
 
     def enclose(self, player: int, bits: int) -> Interval:
         runners = [passage.runner for passage in self.passages]

@@ -44,8 +44,9 @@ def rules_of(race: Race) -> tuple[str, dict[str, Any]]:
 
 
 def _columns(value: sp.Expr | None, decimal: Any) -> dict[str, Any]:
-    """A series with no closed form says no more than its decimal does."""
-    return {"decimal": decimal, "exact": None if value is None or value.has(Defined) else value}
+    """A series with no closed form, or pages of named roots, say no more than a decimal does."""
+    shown = value is not None and not value.has(Defined, sp.Lambda)
+    return {"decimal": decimal, "exact": value if shown else None}
 
 
 def _decimal(value: sp.Expr, digits: int) -> Any:

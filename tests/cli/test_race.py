@@ -82,6 +82,7 @@ def test_other_races(run):
     assert "77/512" in run("race", 4, "--players", 3)
     assert "0.80009303" in run("race", 100, "--steps=d6", "--steps=d7", "--approx", "--digits=8")
     assert "365/871" in run("race", 3, "--steps=-1,2", "--floor=0")
+    assert "mean      3.53190307162495\n" in run("race", 3, "--steps=-1,3", "--length")
     assert "7/4" in run("race", 2, "--length")
     found = json.loads(run("race", 100, "--steps=d6", "--fair-head-start", "--format=json"))
     assert found["head_starts"][0]["start"] == 2

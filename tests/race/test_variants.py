@@ -250,6 +250,9 @@ def test_cancellation_stays_guarded():
     gap = R(1, 10**150)
     chance = Race({-3: R(1, 4) + gap, 1: R(3, 4) - gap}).unfinished(1)
     assert abs(chance.evalf() / gap**2 - R(64, 9)) < 1e-12
+    chance = Race([-1, 1]).p(300)
+    assert 0.5 < float(sp.simplify(1 - chance)) < 0.5001
+    assert chance.bare.coeff(1 / sp.pi).is_Rational
     assert 0.4999 < sp.lambdify(t, t * Race([-1, 1]).p(300))(1.0) < 0.5
 
 
