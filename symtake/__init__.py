@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from symtake.impartial.octal import GrundysGame, Octal
     from symtake.impartial.subtraction import Subtraction
     from symtake.impartial.takeaway import TakeAway
+    from symtake.papers.catalogue import audit
+    from symtake.proof.verification import verify
     from symtake.race.game import Race
     from symtake.race.steps import Steps
 
@@ -41,10 +43,12 @@ __all__ = [
     "UnsupportedError",
     "Wythoff",
     "allow",
+    "audit",
     "laplace",
     "minimax",
     "stirling",
     "to_latex",
+    "verify",
 ]
 
 # Loaded on first use, so that the command line starts without SymPy.
@@ -58,6 +62,8 @@ _MODULES = {
     "impartial.octal": ["GrundysGame", "Octal"],
     "impartial.subtraction": ["Subtraction"],
     "impartial.takeaway": ["TakeAway"],
+    "papers.catalogue": ["audit"],
+    "proof.verification": ["verify"],
     "race.game": ["Race"],
     "race.steps": ["Steps"],
 }

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.core.symbol import Str
 from sympy.printing.precedence import precedence
 
-from symtake.algebra.evaluation import Point, Program, compiled
+from symtake.algebra.evaluation import NotRationalError, Point, Program, as_integer, compiled
 from symtake.algebra.latex import JournalPrinter
 from symtake.algebra.nodes import ExactNode
 from symtake.algebra.numbers import meant, power, to_flint, to_sympy
@@ -58,6 +58,47 @@ def _exactly(value: sp.Basic) -> sp.Basic:
     return value.xreplace({number: rational(number) for number in value.atoms(sp.Float)})
 
 
+class SequenceTerm(ExactNode):
+    """A term of a sequence that has a certified recurrence. Its last argument is the index."""
+
+    is_open = False
+    relies_on: tuple[str, ...] = ()
+
+    def __new__(cls, *arguments: Any) -> "SequenceTerm":
+        return cls._make(*arguments)
+
+    @property
+    def index(self) -> sp.Expr:
+        return self.args[-1]
+
+    def at(self, index: Any) -> "SequenceTerm":
+        return type(self)(*self.args[:-1], index)
+
+    def value(self, index: int) -> sp.Expr:
+        raise NotImplementedError
+
+    def recurrence(self) -> Any:
+        raise NotImplementedError
+
+    def doit(self, **hints: Any) -> sp.Expr:
+        return self
+
+    def _eval_evalf(self, prec: int) -> sp.Expr:
+        return self
+
+    def _compiled(self) -> Program:
+        if self.at(0).free_symbols:
+            raise NotRationalError
+        index = compiled(self.index)
+
+        def program(point: Point) -> Any:
+            if (n := as_integer(index(point))) < 1:
+                raise ZeroDivisionError
+            return to_flint(self.value(n))
+
+        return program
+
+
 class Formula(ExactNode):
     """An expression with conditions on its symbols. It prints as the expression alone.
 
@@ -72,16 +113,21 @@ class Formula(ExactNode):
 
     is_open = is_tall = True
 
-    def __new__(cls, body: Any, conditions: Iterable[sp.Tuple]) -> Any:
+    def __new__(cls, body: Any, conditions: Iterable[sp.Tuple], term: Any = 0) -> Any:
         pending = [entry for entry in conditions if not (_holds(*entry) and entry[1].is_number)]
         body = _exactly(sp.sympify(body, strict=True))
         # Once nothing is symbolic it is a plain number, which SymPy cannot mistake.
-        return cls._make(body, sp.Tuple(*pending)) if pending else body.doit()
+        return cls._make(body, sp.Tuple(*pending), term) if pending else body.doit()
 
     @property
     def body(self) -> sp.Expr:
         """The expression, without its conditions."""
         return self.args[0]
+
+    @property
+    def term(self) -> sp.Expr:
+        """The `SequenceTerm` that this equals, or 0 if none is known."""
+        return self.args[2]
 
     @property
     def precedence(self) -> int:
@@ -98,7 +144,7 @@ class Formula(ExactNode):
         for part in self.body.atoms(sp.Pow):  # SymPy would work out a power of any size
             if part.base.is_Rational and (exponent := part.exp._subs(old, new)).is_Integer:
                 power(to_flint(part.base), abs(int(exponent)))
-        return Formula(self.body._subs(old, new), conditions)
+        return Formula(self.body._subs(old, new), conditions, self.term._subs(old, new))
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
         if symbol in self._whole_symbols():
@@ -113,7 +159,7 @@ class Formula(ExactNode):
         if self._whole_symbols():
             return self
         body = self.body.doit()
-        return Formula(body, self.args[1]) if body.has(Summation) else body
+        return Formula(body, *self.args[1:]) if body.has(Summation) else body
 
     def _compiled(self) -> Program:
         body = compiled(self.body)

@@ -1,10 +1,15 @@
 """A result laid out for reading: prose, formulas and tables, with its data for machines."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import sympy as sp
+from symtake.algebra.fitting import BreakablePrinter, display, width
+from symtake.algebra.latex import JournalPrinter, Typeset, escape, to_latex
+
+_ROWS = 16  # of one tabular, which cannot break across pages
+_COLUMNS = 58  # characters across a page
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Table:
 @dataclass(frozen=True)
 class Heading:
     text: str
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,12 +31,120 @@ class Equation:
     """A value on a line of its own, perhaps equated to a name."""
 
     value: Any
-    name: sp.Expr | None = None
+    name: Any = None
+
+
+class Sentence:
+    """Prose with values in it."""
+
+    def __init__(self, *pieces: Any) -> None:
+        self.pieces = pieces
+
+
+class Reported(Typeset):
+    """A result that is a text with formulas in it. Its LaTeX is for text mode."""
+
+    def report(self) -> "Report":
+        raise NotImplementedError
+
+    def _brief(self) -> "Report":
+        """What a notebook shows."""
+        return self.report()
+
+    def _journal(self, printer: JournalPrinter) -> str:
+        body = "\n\n".join(map(_latex, self.report().blocks))
+        return f"\\begingroup\\raggedright\\parskip=\\smallskipamount\n\n{body}\n\n\\endgroup"
+
+    def _repr_latex_(self) -> Any:
+        return None
+
+    def _repr_markdown_(self) -> str:
+        return "\n\n".join(map(_markdown, self._brief().blocks))
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Reported):
     """Blocks to be read in order, where a string is a paragraph; and the same facts as data."""
 
-    blocks: Sequence[str | Heading | Equation | Table]
+    blocks: Sequence[Any]
     data: Mapping[str, Any] = field(default_factory=dict)
+
+    def report(self) -> "Report":
+        return self
+
+
+def _prose(text: str) -> str:
+    """Text in which even a very long word can break."""
+    pieces = re.split(r"(\S{25})(?=\S{5})", text.replace(">=", "≥").replace("<=", "≤"))
+    text = "".join(
+        escape(piece) + r"\allowbreak{}" * (index % 2) for index, piece in enumerate(pieces)
+    )
+    return re.sub(r"(.{200}.*?) ", "\\1\n", text)
+
+
+def _inline(value: Any, room: int = 40, style: str = "") -> str:
+    return _prose(value) if isinstance(value, str) else f"${style}{BreakablePrinter(room)(value)}$"
+
+
+def _tabular(table: Table) -> str:
+    rows = [[_inline(cell, 24) for cell in row] for row in (table.columns, *table.rows)]
+    widths = [max(map(width, column)) + 3 for column in zip(*rows, strict=True)]
+    # The widest columns are capped so that the table fits, and their cells wrap.
+    cap = max(
+        c for c in range(1, _COLUMNS + 1) if c == 1 or sum(min(w, c) for w in widths) <= _COLUMNS
+    )
+    shape = "".join(
+        "l" if w <= cap else rf"p{{\dimexpr {cap / _COLUMNS:.3f}\linewidth-2\tabcolsep}}"
+        for w in widths
+    )
+    head, *body = (
+        " & ".join(
+            cell if w <= cap else rf"\raggedright {cell}"
+            for cell, w in zip(row, widths, strict=True)
+        )
+        + r" \tabularnewline[3pt]"
+        for row in rows
+    )
+    chunks = (body[start : start + _ROWS] for start in range(0, max(len(body), 1), _ROWS))
+    return "\n\n".join(
+        "\n".join(
+            [
+                rf"\noindent\begin{{tabular}}{{{shape}}}",
+                head + r" \hline\noalign{\smallskip}",
+                *chunk,
+                r"\end{tabular}",
+            ]
+        )
+        for chunk in chunks
+    )
+
+
+def _latex(block: Any) -> str:
+    if isinstance(block, Table):
+        return _tabular(block)
+    if isinstance(block, Equation):
+        return display(block.value, block.name)
+    if isinstance(block, Heading):
+        return rf"\{'sub' * block.minor}subsection*{{{_prose(block.text)}}}"
+    if isinstance(block, Sentence):
+        return "".join(map(_inline, block.pieces))
+    return "\n\n".join(map(_prose, block.splitlines()))
+
+
+def _markdown(block: Any) -> str:
+    def inline(value: Any) -> str:
+        if isinstance(value, str):
+            return re.sub(r"[\\`*_$|<>&#\[\]\n]", lambda match: f"&#{ord(match[0])};", value)
+        return "$" + to_latex(value).replace("|", r"\vert ") + "$"
+
+    if isinstance(block, Table):
+        head, *rows = (" | ".join(map(inline, row)) for row in (block.columns, *block.rows))
+        return "\n".join(
+            f"| {line} |" for line in (head, " | ".join(["---"] * len(block.columns)), *rows)
+        )
+    if isinstance(block, Equation):
+        name = "" if block.name is None else f"{to_latex(block.name)} = "
+        return f"$${name}{to_latex(block.value)}$$".replace(r"\allowbreak", "")
+    if isinstance(block, Heading):
+        return f"{'#' * (3 + block.minor)} {inline(block.text)}"
+    return "".join(map(inline, block.pieces if isinstance(block, Sentence) else [block]))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import symtake
-from symtake.cli import derive, race, skill
+from symtake.cli import derive, proofs, race, skill
 from symtake.cli.options import NEGATIVE_NUMBERS, examples
 from symtake.errors import SymtakeError
 
@@ -23,6 +23,8 @@ app.command(epilog=race.EXAMPLES, context_settings=NEGATIVE_NUMBERS)(race.race)
 app.add_typer(derive.app, name="derive")
 for command in (skill.solve, skill.period, skill.tree, skill.play):
     app.command(epilog=skill.EXAMPLES[command.__name__], context_settings=NEGATIVE_NUMBERS)(command)
+app.command(epilog=proofs.EXAMPLES["verify"], context_settings=NEGATIVE_NUMBERS)(proofs.verify)
+app.command(epilog=proofs.EXAMPLES["audit"])(proofs.audit)
 
 
 @app.callback(invoke_without_command=True)

@@ -64,10 +64,14 @@ def _abridged(text: str) -> str:
     return text + "\nA file or a pipe gets every digit.\n" * bool(cuts)
 
 
+def format_of(format: str | None, output: Path | None) -> str:
+    suffixes = {".json": "json", ".csv": "csv", ".tex": "latex", ".dot": "dot"}
+    return format or suffixes.get(output.suffix.lower() if output else "", "text")
+
+
 def deliver(result: Any, format: str | None, output: Path | None) -> None:
     """Print a report or a graph, or write it to a file."""
-    suffixes = {".json": "json", ".csv": "csv", ".tex": "latex", ".dot": "dot"}
-    format = format or suffixes.get(output.suffix.lower() if output else "", "text")
+    format = format_of(format, output)
     if isinstance(result, Report):
         if format == "dot":
             raise InputError("only a tree or a graph has a DOT form")

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from symtake.algebra.latex import escape, to_latex
+from symtake.algebra.latex import to_latex
 from symtake.algebra.plain import to_text
-from symtake.algebra.report import Equation, Heading, Report, Table
+from symtake.algebra.report import Equation, Heading, Report, Sentence, Table
 from symtake.errors import InputError
 
 
@@ -21,6 +21,8 @@ def as_text(report: Report) -> str:
         elif isinstance(block, Equation):
             name = "" if block.name is None else f"{to_text(block.name)} = "
             parts.append(name + to_text(block.value))
+        elif isinstance(block, Sentence):
+            parts.append("".join(map(to_text, block.pieces)))
         elif isinstance(block, Heading):
             parts.append(f"{block.text}\n{'-' * len(block.text)}")
         else:
@@ -71,22 +73,7 @@ def as_csv(report: Report) -> str:
 
 
 def as_latex(report: Report) -> str:
-    parts = []
-    for block in report.blocks:
-        if isinstance(block, Table):
-            rows = [" & ".join(f"${to_latex(cell)}$" for cell in row) for row in block.rows]
-            body = " \\\\\n".join([" & ".join(map(escape, block.columns)), *rows])
-            parts.append(
-                f"\\begin{{tabular}}{{{'l' * len(block.columns)}}}\n{body}\n\\end{{tabular}}"
-            )
-        elif isinstance(block, Equation):
-            name = "" if block.name is None else f"{to_latex(block.name)} = "
-            parts.append(f"\\[ {name}{to_latex(block.value)} \\]")
-        elif isinstance(block, Heading):
-            parts.append(rf"\subsection*{{{escape(block.text)}}}")
-        else:
-            parts.append(escape(block))
-    return "\n\n".join(parts) + "\n"
+    return to_latex(report) + "\n"
 
 
 RENDERERS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}

@@ -17,6 +17,7 @@ from symtake.algebra.numbers import power, to_flint, to_sympy
 from symtake.algebra.sums import ConstrainedSum, FiniteSum
 from symtake.errors import InputError, brief
 from symtake.limits import require
+from symtake.race.sequence import ChanceTerm
 from symtake.race.steps import Steps
 
 FORMS = ("simplest", "multinomial")
@@ -117,4 +118,8 @@ def chance_formula(steps: Steps, n: Any, player: int, form: str) -> sp.Expr:
     least = 1 if 1 in steps else sp.Min(*steps)
     last = n if least == 1 else sp.ceiling(sp.S.One * n / least)
     ties = FiniteSum(count**2 / (scale**2) ** k, (k, 1, last))
-    return Formula(sp.S.Half + (-1) ** player * ties / 2, conditions)
+    return Formula(
+        sp.S.Half + (-1) ** player * ties / 2,
+        conditions,
+        ChanceTerm(sp.Tuple(*steps.items()), player, n),
+    )

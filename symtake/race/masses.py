@@ -37,7 +37,7 @@ def masses(weights: Weights, target: int, first: int) -> Iterator[Element]:
     if count < 20:
         costs[_by_play] = comb(moves.stop + count, count) * count
     method = min(costs, key=costs.__getitem__) if width else _by_window
-    return chain(repeat(0, moves.start - first), method(clipped, target), repeat(0))
+    return chain((0 for _ in range(first, moves.start)), method(clipped, target), repeat(0))
 
 
 def _by_play(weights: Weights, target: int) -> Iterator[Element]:

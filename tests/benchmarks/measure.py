@@ -30,13 +30,13 @@ def _run(job, arguments, prepare):
 
 
 @cache
-def measure(job, *arguments, prepare=None):
+def measure(job, *arguments, prepare=None, runs=3):
     """The quickest of up to three runs; a job of over a second runs once."""
-    runs = []
-    while len(runs) < 3 and all(run.seconds < 1 for run in runs):
+    done = []
+    while len(done) < runs and all(run.seconds < 1 for run in done):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            runs.append(pool.submit(_run, job, arguments, prepare).result())
-    return min(runs, key=lambda run: run.seconds)
+            done.append(pool.submit(_run, job, arguments, prepare).result())
+    return min(done, key=lambda run: run.seconds)
 
 
 def compare(job, ours, baseline, at_least=None, under_megabytes=None):

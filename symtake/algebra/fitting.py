@@ -1,0 +1,98 @@
+"""LaTeX that fits the page.
+
+TeX breaks a formula in running text at its operators, but never inside \\left ... \\right, a
+fraction or a root. So a long formula is set as a paragraph, with those written in open forms.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+
+from symtake.algebra.latex import JournalPrinter
+from symtake.algebra.numbers import shortened_latex
+
+_LINE = 62  # characters that surely fit on a line of the standard article class
+_MOST_TERMS = 400
+
+
+def width(latex: str) -> int:
+    """Roughly the width of some mathematics, in characters, and rather too much than too little."""
+    latex = re.sub(
+        r"\\(left|right|frac|binom|sqrt|text|displaystyle|allowbreak|underbrace)\b", "", latex
+    )
+    latex = re.sub(r"\\[A-Za-z]+|[-+=<>]", "xx", latex)
+    return len(re.sub(r"[\s{}^_]", "", latex))
+
+
+class BreakablePrinter(JournalPrinter):
+    """No piece that TeX cannot break is much wider than `room` characters."""
+
+    def __init__(self, room: int = _LINE) -> None:
+        super().__init__()
+        self.room = room
+
+    def _print(self, value: Any, **options: Any) -> str:
+        if isinstance(value, sp.Rational):
+            return shortened_latex(value, min(60, self.room))
+        return super()._print(value, **options)
+
+    def bracket(self, text: str) -> str:
+        if width(text) < self.room // 3:
+            return super().bracket(text)
+        size = "bigg" if re.search(r"\\(frac|binom|sum)", text) else "big"
+        return rf"\allowbreak\{size}l({text}\{size}r)\allowbreak "
+
+    def fraction(self, top: str, bottom: str) -> str:
+        if max(width(top), width(bottom)) <= self.room - 2:
+            return r"\allowbreak " + super().fraction(top, bottom) + r"\allowbreak "
+        return rf"{self.bracket(top)}\big/{self.bracket(bottom)}"
+
+    def product(self, factors: Sequence[sp.Expr]) -> str:
+        text = super().product(factors)
+        return (
+            re.sub(r"(?<=\}) (?=[\\a-z{])", r" \\allowbreak ", text) if width(text) > 20 else text
+        )
+
+    def joined(self, terms: Sequence[sp.Expr]) -> str:
+        if len(terms) <= _MOST_TERMS:
+            return super().joined(terms)
+        gap = rf" + \cdots \text{{({len(terms) - 100} more terms)}} \cdots "
+        return super().joined(terms[:80]) + gap + super().joined([sp.Symbol("x"), *terms[-20:]])[1:]
+
+    def raised(self, base: sp.Expr, exponent: sp.Expr) -> str:
+        return super().raised(base, exponent).replace(r"r)\allowbreak ^", "r)^")
+
+    def _print_Pow(self, value: sp.Pow) -> str:
+        text = super()._print_Pow(value)
+        if text.startswith(r"\sqrt") and width(text) > self.room // 2:
+            return (
+                self.bracket(self(value.base)).removesuffix(r"\allowbreak ") + f"^{{{value.exp}}}"
+            )
+        return text
+
+    def _print_Float(self, value: sp.Float) -> str:
+        return re.sub(r"([0-9]{10})(?=[0-9]{10})", r"\1\\allowbreak ", super()._print_Float(value))
+
+    def _print_list(self, items: Sequence[Any]) -> str:
+        return "[" + r",\allowbreak\ ".join(map(self, items)) + "]"
+
+    def _print_tuple(self, items: Sequence[Any]) -> str:
+        return f"({self._print_list(items)[1:-1]})"
+
+
+def display(value: Any, name: Any = None) -> str:
+    """A value, or an equation for it, on lines of its own."""
+
+    def written(printer: JournalPrinter) -> str:
+        return ("" if name is None else f"{printer(name)} = ") + printer(value)
+
+    text = written(BreakablePrinter())
+    if width(text) <= _LINE:
+        return rf"\[ {written(JournalPrinter())} \]"
+    text = re.sub(r"(.{200}.*? [-+]) ", "\\1\n", text)  # TeX limits the length of a source line
+    return (
+        "\\begin{flushleft}\\lineskiplimit=5pt \\lineskip=5pt \\hangindent=1.5em\n"
+        f"$\\displaystyle {text}$\n\\end{{flushleft}}"
+    )

@@ -1,0 +1,1 @@
+"""Published papers, statement by statement."""

@@ -1,0 +1,339 @@
+"""The normal form of a sum of hypergeometric terms on a region.
+
+Where the sign of its top is known, a binomial is a product of factorials and reciprocal factorials,
+each of them analytic at every point of the region. So an identity that follows from
+Γ(x + 1) = x Γ(x) alone holds at all those points. The normal form applies just that rule: it maps
+each *kernel*, a product of gammas, powers, sums and sequence terms, to a rational function.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cached_property, reduce
+from math import factorial, prod
+from typing import Any
+
+import sympy as sp
+
+from symtake.algebra.formula import SequenceTerm
+from symtake.algebra.polynomials import Element, Ring
+from symtake.algebra.quotients import Quotient
+from symtake.algebra.recurrence import INDEX
+from symtake.limits import tick
+from symtake.proof.regions import Region, StuckError, UndecidedError, linear
+from symtake.proof.terms import Choose, Factorial, Raised, Reciprocal, Step, Total
+
+# The factors of a kernel are sp.gamma(form), Raised(base, variable), a Total or a SequenceTerm.
+Kernel = frozenset[tuple[sp.Expr, int]]
+Form = dict[Kernel, Quotient]
+ONE: Kernel = frozenset()
+_LONGEST = 300  # factors in a product that is multiplied out
+
+
+def _kernel(factors: Iterable[tuple[sp.Expr, int]]) -> Kernel:
+    powers: Counter[sp.Expr] = Counter()
+    for factor, times in factors:
+        powers[factor] += times
+    signs = {f: t % 2 for f, t in powers.items() if isinstance(f, Raised) and f.args[0] == -1}
+    return frozenset((factor, times) for factor, times in {**powers, **signs}.items() if times)
+
+
+def added(terms: Iterable[tuple[Kernel, Quotient]]) -> Form:
+    form: Form = {}
+    for kernel, value in terms:
+        form[kernel] = form[kernel] + value if kernel in form else value
+    return {kernel: value for kernel, value in form.items() if value}
+
+
+def _times(left: Form, right: Form) -> Form:
+    tick("the proof")
+    return added((_kernel([*a, *b]), x * y) for a, x in left.items() for b, y in right.items())
+
+
+class Algebra:
+    """Normal forms of some expressions, on a region, given polynomials that vanish.
+
+    With `strict`, the sign of the argument of each reciprocal factorial must be known too.
+    """
+
+    def __init__(
+        self,
+        values: Iterable[sp.Expr],
+        region: Region,
+        ties: Iterable[sp.Expr] = (),
+        strict: bool = False,
+    ) -> None:
+        self.values, self.ties = sp.Tuple(*values), list(ties)
+        self.region, self.strict = region, strict
+        self.tied = sp.Tuple(*self.ties).free_symbols
+        self.ring = Ring(self.values.free_symbols | region.variables | self.tied)
+        self._known: dict[sp.Expr, Form] = {}
+
+    def rational(self, value: sp.Expr) -> Quotient:
+        return Quotient(*self.ring.fraction(sp.S.One * value))
+
+    def _constant(self, value: Any) -> Form:
+        return added([(ONE, self.rational(value))])
+
+    def normal(self, value: sp.Expr) -> Form:
+        if value not in self._known:
+            self._known[value] = self._normal(value)
+        return self._known[value]
+
+    def _normal(self, value: sp.Expr) -> Form:
+        if value.is_Rational or value.is_Symbol:
+            return self._constant(value)
+        if value.is_Add:
+            return added(term for part in value.args for term in self.normal(part).items())
+        if value.is_Mul:
+            return reduce(_times, map(self.normal, value.args))
+        if value.is_Pow and value.exp.is_Integer and abs(value.exp) <= _LONGEST:
+            base = self.normal(value.base)
+            if value.exp < 0:
+                if len(base) != 1:
+                    raise StuckError
+                base = {_kernel((f, -t) for f, t in k): 1 / q for k, q in base.items()}
+            return reduce(_times, [base] * abs(int(value.exp)))
+        if isinstance(value, Choose):
+            return self.normal(self._as_factorials(*value.args))
+        if isinstance(value, Factorial | Reciprocal):
+            return self._gamma(value.args[0], 1 if isinstance(value, Factorial) else -1)
+        if isinstance(value, Step):
+            return self._constant(int(self.region.decides(value.args[0])))
+        if isinstance(value, Raised):
+            return self._power(*value.args)
+        if isinstance(value, SequenceTerm):
+            return self._sequence(value)
+        if isinstance(value, Total):
+            return {frozenset({(value, 1)}): self.rational(1)}
+        raise StuckError
+
+    def _as_factorials(self, top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
+        if bottom.is_Integer and bottom < 30:
+            return prod(top - i for i in range(bottom)) * Reciprocal(bottom)
+        if self.is_generic(top) or self.region.decides(top):
+            return Factorial(top) * Reciprocal(bottom) * Reciprocal(top - bottom)
+        if not self.region.decides(bottom):
+            return sp.S.Zero
+        sign = Raised(sp.S.NegativeOne, bottom)
+        return sign * Factorial(bottom - top - 1) * Reciprocal(bottom) * Reciprocal(-top - 1)
+
+    def is_generic(self, form: sp.Expr) -> bool:
+        """True if a linear form is never an integer, and False if it always is."""
+        coefficients, constant = linear(form)
+        known = (c.is_Integer for v, c in coefficients.items() if v in self.region.variables)
+        if not all(known) or self.tied & set(coefficients):
+            raise StuckError
+        return not (constant.is_Integer and self.region.variables.issuperset(coefficients))
+
+    def _gamma(self, form: sp.Expr, sign: int) -> Form:
+        if not self.is_generic(form):
+            if sign > 0:
+                self.region.require(form)
+            elif self.region.implies(-1 - form) or (self.strict and not self.region.decides(form)):
+                return {}
+        if form.is_Integer and form < 20_000:
+            return self._constant(sp.Integer(factorial(form)) ** sign)
+        shift = int(sp.floor(linear(form)[1])) + 1
+        base = form + 1 - shift
+        rising = self.rising(base, shift)
+        return {
+            frozenset({(sp.gamma(base, evaluate=False), sign)}): rising if sign > 0 else 1 / rising
+        }
+
+    def rising(self, base: sp.Expr, length: int) -> Quotient:
+        """Γ(base + length) / Γ(base)."""
+        if abs(length) > _LONGEST:
+            raise StuckError
+        start = self.rational(base)
+        factors = (start + i for i in range(min(length, 0), max(length, 0)))
+        value: Quotient = prod(factors, start=self.rational(1))
+        return value if length >= 0 else 1 / value
+
+    def _power(self, base: sp.Expr, exponent: sp.Expr) -> Form:
+        coefficients, constant = linear(exponent)
+        value, factors = self.rational(base), Counter[sp.Expr]()
+        for sign, part in ((1, value.top), (-1, value.bottom)):
+            content, found = (part, []) if not self.ring.symbols else part.factor()
+            factors.update({self.ring.expression(f): sign * int(t) for f, t in found})
+            factors.update(
+                {
+                    sp.Integer(p): sign * t
+                    for p, t in sp.factorint(int(content), limit=10**4).items()
+                }
+            )
+        if abs(constant) > 100 * _LONGEST:
+            raise StuckError
+        powers = (
+            (Raised(f, v), t * int(c)) for f, t in factors.items() for v, c in coefficients.items()
+        )
+        return {_kernel(powers): self.rational(base**constant)}
+
+    def _sequence(self, term: SequenceTerm) -> Form:
+        """A term, through the recurrence, in the first terms that occur of its sequence."""
+        if term.index.is_Integer:
+            return self._constant(term.value(int(term.index)))
+        others = (
+            t.index - term.index for t in self.values.atoms(SequenceTerm) if t.at(0) == term.at(0)
+        )
+        back, rule = -min((gap for gap in others if gap.is_Integer), default=0), term.recurrence()
+        if back < rule.order:
+            return {frozenset({(term, 1)}): self.rational(1)}
+        if back > _LONGEST:
+            raise StuckError
+        n = term.index - rule.order
+        self.region.require(n - rule.start)
+        *lower, leading = (value.as_expr().xreplace({INDEX: n}) for value in rule.coefficients)
+        rest = sp.Add(*(value * term.at(n + i) for i, value in enumerate(lower)))
+        return self.normal((rule.constant.as_expr().xreplace({INDEX: n}) - rest) / leading)
+
+    @cached_property
+    def _basis(self) -> Any:
+        return sp.groebner(self.ties, *self.ring.symbols, domain=sp.QQ)
+
+    def vanishes(self, polynomial: Element) -> bool:
+        if polynomial == 0 or not self.ties:
+            return bool(polynomial == 0)
+        return bool(self._basis.contains(self.ring.expression(polynomial)))
+
+    def is_zero(self, value: sp.Expr) -> bool:
+        return not self.nonzero_terms(value)
+
+    def nonzero_terms(self, value: sp.Expr) -> Form:
+        return {k: q for k, q in self.normal(value).items() if not self.vanishes(q.top)}
+
+    def factors(self, polynomial: Element) -> Mapping[sp.Expr, int]:
+        """The irreducible factors, and the constant one."""
+        content, found = polynomial.factor() if self.ring.symbols else (polynomial, [])
+        return {sp.Integer(int(content)): 1} | {self.ring.expression(f): int(t) for f, t in found}
+
+    def require_nonzero(self, value: sp.Expr) -> None:
+        """Show that an expression is 0 at no point of the region."""
+        region = self.region
+        if value.is_Mul or value.is_Pow:
+            for part in value.args if value.is_Mul else [value.base]:
+                self.require_nonzero(part)
+        elif isinstance(value, Choose):
+            region.require(value.args[1])
+            if not self.is_generic(value.args[0]):
+                region.require(value.args[0] - value.args[1])
+        elif isinstance(value, Reciprocal):
+            if not self.is_generic(value.args[0]):
+                region.require(value.args[0])
+        elif not isinstance(value, Factorial | Raised):
+            if value.atoms(sp.Function, SequenceTerm):
+                self.require_sign(value, strictly=True)
+            else:
+                for factor in self.factors(self.rational(value).top):
+                    self._require_no_root(factor)
+
+    def _require_no_root(self, factor: sp.Expr) -> None:
+        region, symbols = self.region, factor.free_symbols
+        free = symbols - region.variables
+        if free & self.tied:
+            if sp.groebner([*self.ties, factor], *self.ring.symbols, domain=sp.QQ).exprs != [1]:
+                raise StuckError
+        elif free:  # it is enough that some coefficient of the indeterminates is nonzero
+            coefficients = sp.Poly(factor, *sorted(free, key=sp.default_sort_key)).coeffs()
+            self.require_nonzero(min(coefficients, key=sp.count_ops))
+        elif region.is_whole(factor):
+            if not region.given(factor, -factor).is_empty:
+                region.decides(factor), region.decides(-factor)  # raises, if a split would help
+                raise StuckError
+        elif len(symbols) > 1 and not (region.is_positive(factor) or region.is_positive(-factor)):
+            raise StuckError  # in one variable, being irreducible, it has no whole root
+
+    def require_defined(self, value: sp.Expr) -> None:
+        """Show that an expression that a proof brings in has a value at every point."""
+        if value.is_Pow and value.exp < 0:
+            self.require_nonzero(value.base)
+        if isinstance(value, Raised):
+            if value.args[0].free_symbols & self.region.variables or not self.region.is_whole(
+                value.args[1]
+            ):
+                raise StuckError
+            self.require_nonzero(value.args[0])
+        if isinstance(value, Choose) and not self.region.is_whole(value.args[1]):
+            raise StuckError
+        if isinstance(value, SequenceTerm):
+            if not self.region.is_whole(value.index):
+                raise StuckError
+            self.region.require(value.index - 1)
+        elif isinstance(value, Total):
+            index, (low, high) = sp.Dummy(), value.args[2:]
+            if not (self.region.is_whole(low) and self.region.is_whole(high)):
+                raise StuckError
+            inside = self.region.given(index - low, high - index, new=[index])
+            Algebra([value.at(index)], inside, self.ties).require_defined(value.at(index))
+        else:
+            if isinstance(value, Factorial) and not self.is_generic(value.args[0]):
+                self.region.require(value.args[0])
+            for part in value.args:
+                self.require_defined(part)
+
+    def require_sign(self, value: sp.Expr, strictly: bool) -> None:
+        """Show that an expression is positive, or at least 0, since each of its terms is."""
+        signs = []
+        for kernel, quotient in Algebra(self.values, self.region, self.ties, strict=True).terms(
+            value
+        ):
+            if not all(_is_positive(factor, self.region) for factor in kernel):
+                raise StuckError
+            for factor in self.factors(quotient.bottom):
+                self._require_no_root(factor)
+            sign, zeros = 1, False
+            for factor, times in self.factors(quotient.top * quotient.bottom).items():
+                found, may_vanish = self._sign(factor, even=times % 2 == 0)
+                sign, zeros = sign * found, zeros or may_vanish
+            if sign < 0:
+                raise StuckError
+            signs.append(not zeros)
+        if strictly and not any(signs):
+            raise StuckError
+
+    def terms(self, value: sp.Expr) -> list[tuple[list[sp.Expr], Quotient]]:
+        """The normal form, with each gamma moved to where it is positive on the region."""
+        found = []
+        for kernel, quotient in self.normal(value).items():
+            factors = []
+            for factor, times in kernel:
+                if isinstance(factor, sp.gamma) and not self.is_generic(factor.args[0]):
+                    least = self.region.bounds(factor.args[0])[0]
+                    if not isinstance(least, int):
+                        raise StuckError
+                    quotient = reduce(
+                        lambda q, r: q / r if times > 0 else q * r,
+                        [self.rising(factor.args[0], 1 - least)] * abs(times),
+                        quotient,
+                    )
+                    factor = Factorial(factor.args[0] - least)
+                factors.append(factor)
+            found.append((factors, quotient))
+        return found
+
+    def _sign(self, factor: sp.Expr, even: bool) -> tuple[int, bool]:
+        """The sign of an irreducible polynomial's power, and whether it may be 0."""
+        region = self.region
+        if factor.free_symbols - region.variables:
+            raise StuckError
+        for strictly in (True, False):
+            for sign in (1, -1):
+                value = sign * factor
+                if (
+                    region.implies(value - int(strictly))
+                    if region.is_whole(value)
+                    else region.is_positive(value, strictly)
+                ):
+                    return 1 if even else sign, not strictly
+        if even:
+            return 1, True
+        if len(factor.free_symbols) == 1:  # beyond its roots it has a sign
+            (variable,) = factor.free_symbols
+            reach = 1 + max(int(abs(root)) for root in sp.Poly(factor).nroots(maxsteps=200))
+            region.decides(variable - reach), region.decides(variable + reach)
+        raise UndecidedError(factor) if region.is_whole(factor) else StuckError
+
+
+def _is_positive(factor: sp.Expr, region: Region) -> bool:
+    if isinstance(factor, Raised):
+        return bool(factor.args[0].is_Integer and factor.args[0] > 0)
+    return isinstance(factor, Factorial)

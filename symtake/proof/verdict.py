@@ -1,0 +1,87 @@
+"""What is known of a claim, and how."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import sympy as sp
+
+from symtake.algebra.plain import to_text
+from symtake.algebra.report import Equation, Heading, Report, Reported
+from symtake.proof.certificate import Certificate
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Reported):
+    """A claim is "proved" by a `certificate`, "refuted" by a `counterexample`, or only "checked".
+
+    A verdict is true if proved and false if refuted. To ask that of a checked one is a TypeError.
+
+    >>> from symtake import verify
+    >>> verdict = verify("2^n > n^2 for n >= 0")
+    >>> verdict.status, verdict.counterexample, bool(verdict)
+    ('refuted', {n: 2}, False)
+    """
+
+    statement: Any
+    evidence: str
+    certificate: Certificate | None = None
+    _point: tuple[tuple[sp.Symbol, sp.Expr], ...] | None = field(default=None)
+
+    def __post_init__(self) -> None:
+        if self.certificate is not None and not self.certificate.check():
+            object.__setattr__(self, "certificate", None)
+            object.__setattr__(self, "evidence", "no further than a proof that failed its check")
+
+    @classmethod
+    def refuted(cls, statement: Any, point: dict[sp.Symbol, Any], evidence: str) -> Self:
+        return cls(statement, evidence, None, tuple(point.items()))
+
+    @property
+    def status(self) -> Literal["proved", "checked", "refuted"]:
+        return "refuted" if self._point is not None else "proved" if self.certificate else "checked"
+
+    @property
+    def counterexample(self) -> dict[sp.Symbol, sp.Expr] | None:
+        """The values at which the claim fails."""
+        return None if self._point is None else dict(self._point)
+
+    @property
+    def relies_on(self) -> tuple[str, ...]:
+        """The named theorems that the proof appeals to."""
+        return self.certificate.relies_on if self.certificate else ()
+
+    def __bool__(self) -> bool:
+        if self.status == "checked":
+            raise TypeError(
+                f"the claim is neither proved nor refuted, only checked {self.evidence}"
+            )
+        return self.status == "proved"
+
+    def __str__(self) -> str:
+        return f"{self.status} {self.evidence}"
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self}>"
+
+    @property
+    def data(self) -> dict[str, Any]:
+        facts = {
+            "statement": to_text(self.statement),
+            "status": self.status,
+            "evidence": self.evidence,
+        }
+        return facts | {"counterexample": self.counterexample, "relies_on": self.relies_on}
+
+    def blocks(self, proof: bool) -> list[Any]:
+        theorems = f" It relies on: {'; '.join(self.relies_on)}." * bool(self.relies_on)
+        found = [Equation(self.statement), f"{self.status.title()} {self.evidence}.{theorems}"]
+        if proof and self.certificate:
+            found += [Heading("Proof", minor=True), *self.certificate.report().blocks]
+        return found
+
+    def report(self, proof: bool = True) -> Report:
+        """The claim, the verdict and the proof, written out."""
+        return Report(self.blocks(proof), self.data)
+
+    def _brief(self) -> Report:
+        return self.report(proof=False)

@@ -1,0 +1,58 @@
+import pytest
+from sympy import Rational as R
+from sympy.abc import n
+
+from symtake import InputError, audit, to_latex
+from symtake.papers import wong_xu_laws as laws
+from symtake.papers import wong_xu_limits as limits
+from symtake.papers import wong_xu_sums as sums
+
+# Each of these, or its repair, is proved; with this constant changed it must not be.
+PERTURBED = {
+    "small-cases": lambda: sums.small_cases((0, 1, 3, 17, 71, 303, 1275)),
+    "false-pattern": lambda: sums.false_pattern(R("64.4354")),
+    "lemma-1": lambda: sums.lemma_1(3),
+    "lemma-1-proof": lambda: sums.lemma_1_proof(3),
+    "remark-2": lambda: sums.remark_2(R(1, 3)),
+    "theorem-3": lambda: sums.theorem_3(5),
+    "parity": lambda: sums.parity(7),
+    "numerators": lambda: sums.numerators(4),
+    "increasing": lambda: sums.increasing(4),
+    "percentages": lambda: sums.percentages(("44.83", "48.37")),
+    "lemma-4": lambda: laws.lemma_4(R(1, 3)),
+    "factorial-form": lambda: sums.factorial_form(3),
+    "stirling": lambda: limits.stirling(4),
+    "substitution": lambda: limits.substitution(2),
+    "phase": lambda: limits.phase(R(-3, 4)),
+    "equation-5": lambda: limits.equation_5(25),
+    "equation-3": lambda: limits.equation_3(R(25, 32)),
+}
+REFUTED = {"rearrangement", "equation-2", "lemma-1-proof", "remark-2", "parity", "lemma-4"}
+REFUTED |= {"theorem-5", "stirling", "equation-5"}
+
+
+def test_the_audit():
+    report = audit("wong-xu")
+    final = {key: row if row.repair is None else row.repair for key, row in report.items()}
+    assert len(report) == 24
+    assert {key for key, row in report.items() if row.status == "refuted"} == REFUTED
+    assert {key for key, row in final.items() if row.status == "proved"} == set(PERTURBED)
+    assert all(row.status != "refuted" for row in final.values())
+    assert all(final[key].certificate.check() for key in PERTURBED)
+    assert "3/8 and play gives 1/3" in report["lemma-4"].evidence
+    assert report["parity"].counterexample == {n: 1}
+    assert report["theorem-9"] is report["theorem-7"]
+    assert r"\binom{k}{s_1, s_2, \ldots, s_m}" in to_latex(report["theorem-7"].statement)
+    assert "singularity analysis" in report["equation-3"].relies_on
+    assert "theorem-8" not in report
+
+
+@pytest.mark.parametrize("key", PERTURBED)
+def test_a_changed_constant_is_not_proved(key):
+    found = PERTURBED[key]()
+    assert (found[1] if isinstance(found, tuple) else found).status != "proved"
+
+
+def test_an_unknown_paper():
+    with pytest.raises(InputError, match="wong-xu"):
+        audit("other")
