@@ -13,8 +13,10 @@ from symtake.limits import allow
 
 if TYPE_CHECKING:
     from symtake.algebra.laplace import laplace
-    from symtake.algebra.latex import to_latex
     from symtake.algebra.stirling import stirling
+    from symtake.export.files import save
+    from symtake.export.formats import to_latex
+    from symtake.export.pictures import draw
     from symtake.impartial.game import Game
     from symtake.impartial.minimax import minimax
     from symtake.impartial.nim import MergeNim, Nim, Wythoff
@@ -44,8 +46,10 @@ __all__ = [
     "Wythoff",
     "allow",
     "audit",
+    "draw",
     "laplace",
     "minimax",
+    "save",
     "stirling",
     "to_latex",
     "verify",
@@ -54,8 +58,10 @@ __all__ = [
 # Loaded on first use, so that the command line starts without SymPy.
 _MODULES = {
     "algebra.laplace": ["laplace"],
-    "algebra.latex": ["to_latex"],
     "algebra.stirling": ["stirling"],
+    "export.files": ["save"],
+    "export.formats": ["to_latex"],
+    "export.pictures": ["draw"],
     "impartial.game": ["Game"],
     "impartial.minimax": ["minimax"],
     "impartial.nim": ["MergeNim", "Nim", "Wythoff"],

@@ -88,8 +88,7 @@ class Multinomial(Counting):
         return fmpq(ways)
 
     def _journal(self, printer: JournalPrinter) -> str:
-        total, *parts = map(printer, self.args)
-        return rf"\binom{{{total}}}{{{', '.join(parts)}}}"
+        return rf"\binom{{{printer(self.args[0])}}}{{{printer.indices(self.args[1:])}}}"
 
 
 class Power(Counting):

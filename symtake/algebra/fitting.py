@@ -2,6 +2,7 @@
 
 TeX breaks a formula in running text at its operators, but never inside \\left ... \\right, a
 fraction or a root. So a long formula is set as a paragraph, with those written in open forms.
+The penalty on other breaks is above TeX's own for an operator, which it therefore prefers.
 """
 
 import re
@@ -20,7 +21,9 @@ _MOST_TERMS = 400
 def width(latex: str) -> int:
     """Roughly the width of some mathematics, in characters, and rather too much than too little."""
     latex = re.sub(
-        r"\\(left|right|frac|binom|sqrt|text|displaystyle|allowbreak|underbrace)\b", "", latex
+        r"\\(left|right|frac|binom|sqrt|text|displaystyle|allowbreak|penalty1500|underbrace|mathstrut)\b",
+        "",
+        latex,
     )
     latex = re.sub(r"\\[A-Za-z]+|[-+=<>]", "xx", latex)
     return len(re.sub(r"[\s{}^_]", "", latex))
@@ -42,17 +45,17 @@ class BreakablePrinter(JournalPrinter):
         if width(text) < self.room // 3:
             return super().bracket(text)
         size = "bigg" if re.search(r"\\(frac|binom|sum)", text) else "big"
-        return rf"\allowbreak\{size}l({text}\{size}r)\allowbreak "
+        return rf"\penalty1500\{size}l({text}\{size}r)\penalty1500 "
 
     def fraction(self, top: str, bottom: str) -> str:
         if max(width(top), width(bottom)) <= self.room - 2:
-            return r"\allowbreak " + super().fraction(top, bottom) + r"\allowbreak "
+            return r"\penalty1500 " + super().fraction(top, bottom) + r"\penalty1500 "
         return rf"{self.bracket(top)}\big/{self.bracket(bottom)}"
 
     def product(self, factors: Sequence[sp.Expr]) -> str:
         text = super().product(factors)
         return (
-            re.sub(r"(?<=\}) (?=[\\a-z{])", r" \\allowbreak ", text) if width(text) > 20 else text
+            re.sub(r"(?<=\}) (?=[\\a-z{])", r" \\penalty1500 ", text) if width(text) > 20 else text
         )
 
     def joined(self, terms: Sequence[sp.Expr]) -> str:
@@ -62,18 +65,29 @@ class BreakablePrinter(JournalPrinter):
         return super().joined(terms[:80]) + gap + super().joined([sp.Symbol("x"), *terms[-20:]])[1:]
 
     def raised(self, base: sp.Expr, exponent: sp.Expr) -> str:
-        return super().raised(base, exponent).replace(r"r)\allowbreak ^", "r)^")
+        return super().raised(base, exponent).replace(r"r)\penalty1500 ^", "r)^")
 
     def _print_Pow(self, value: sp.Pow) -> str:
         text = super()._print_Pow(value)
         if text.startswith(r"\sqrt") and width(text) > self.room // 2:
             return (
-                self.bracket(self(value.base)).removesuffix(r"\allowbreak ") + f"^{{{value.exp}}}"
+                self.bracket(self(value.base)).removesuffix(r"\penalty1500 ") + f"^{{{value.exp}}}"
             )
         return text
 
+    def _print_Subs(self, value: sp.Subs) -> str:
+        if width(text := str(super()._print_Subs(value))) < self.room:
+            return text
+        pairs = (
+            f"{self(old)} = {self(new)}"
+            for old, new in zip(value.variables, value.point, strict=True)
+        )
+        return self.bracket(
+            self(value.expr) + r"\allowbreak\text{ at }" + r",\allowbreak\ ".join(pairs)
+        )
+
     def _print_Float(self, value: sp.Float) -> str:
-        return re.sub(r"([0-9]{10})(?=[0-9]{10})", r"\1\\allowbreak ", super()._print_Float(value))
+        return re.sub(r"([0-9]{5})(?=[0-9]{3})", r"\1\\allowbreak ", super()._print_Float(value))
 
     def _print_list(self, items: Sequence[Any]) -> str:
         return "[" + r",\allowbreak\ ".join(map(self, items)) + "]"
@@ -86,7 +100,7 @@ def display(value: Any, name: Any = None) -> str:
     """A value, or an equation for it, on lines of its own."""
 
     def written(printer: JournalPrinter) -> str:
-        return ("" if name is None else f"{printer(name)} = ") + printer(value)
+        return ("" if name is None else f"{printer(name)} = ") + printer.whole(value)
 
     text = written(BreakablePrinter())
     if width(text) <= _LINE:

@@ -100,8 +100,8 @@ def _is_loose(text: str) -> bool:
     """Whether some LaTeX has a +, a - or a mod outside all its brackets, past a leading sign."""
     depth = 0
     for token in re.findall(r"\\[A-Za-z]+|\\.|[{}]| [-+] ", text):
-        depth += token in ("{", r"\left", r"\begin")
-        depth -= token in ("}", r"\right", r"\end")
+        depth += token in ("{", r"\left", r"\begin", r"\bigl", r"\biggl")
+        depth -= token in ("}", r"\right", r"\end", r"\bigr", r"\biggr")
         if depth == 0 and token in (" + ", " - ", r"\bmod"):
             return True
     return False
@@ -141,6 +141,19 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
 
     def __call__(self, value: Any) -> str:
         return self._print(value)
+
+    def whole(self, value: Any) -> str:
+        """A value that is not part of a larger one."""
+        if isinstance(value, sp.Expr | sp.Rel) and value.has(sp.Dummy):
+            self._tell_apart(value)
+        return self(value)
+
+    def indices(self, symbols: Sequence[sp.Expr]) -> str:
+        """A list; a long one of numbered symbols is given by its ends."""
+        names = [getattr(symbol, "name", "") for symbol in symbols]
+        if len(names) > 8 and names == [f"{names[0][:1]}{i}" for i in range(1, len(names) + 1)]:
+            return rf"{self(symbols[0])}, \ldots, {self(symbols[-1])}"
+        return ", ".join(map(self, symbols))
 
     def bracket(self, text: str) -> str:
         return rf"\left({text}\right)"
@@ -370,16 +383,5 @@ def _rank(term: sp.Expr) -> tuple[int, ...]:
 
 
 def to_latex(value: Any) -> str:
-    r"""LaTeX for a SymPy object or a symtake result, in the style of a journal.
-
-    The result belongs in math mode, and needs only ``amsmath``. An integer of more than 60 digits
-    is shortened, and says so.
-
-    >>> from sympy.abc import k, n
-    >>> print(to_latex(sp.binomial(k, n - k) / 2**k))
-    \frac{1}{2^{k}} \binom{k}{n - k}
-    """
-    printer = JournalPrinter()
-    if isinstance(value, sp.Expr | sp.Rel) and value.has(sp.Dummy):
-        printer._tell_apart(value)
-    return printer(value)
+    """LaTeX for anything but a graph."""
+    return JournalPrinter().whole(value)

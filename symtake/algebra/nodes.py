@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 import sympy as sp
+from sympy.printing.pretty.stringpict import prettyForm
 
 from symtake.algebra.evaluation import NotRationalError, compiled
 from symtake.algebra.latex import Typeset
@@ -52,6 +53,9 @@ class ExactNode(Typeset, sp.Expr):  # type: ignore[misc]
 
     def _eval_simplify(self, **options: Any) -> sp.Expr:
         return self.doit()
+
+    def _pretty(self, printer: Any) -> Any:
+        return prettyForm(f"({self})" if printer._print_level > 1 else str(self))
 
     def _pythoncode(self, printer: Any) -> str:
         """Code for `lambdify`: a call that evaluates exactly, where floats would overflow."""

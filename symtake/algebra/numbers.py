@@ -177,14 +177,15 @@ def shortened_latex(value: sp.Rational, longest: int = 60) -> str:
     r"""A rational in LaTeX, with the middle of a long integer left out and its length given.
 
     >>> print(shortened_latex(sp.Integer(10**99)))
-    \underbrace{1000000000\ldots0000000000}_{100\text{ digits}}
+    \underbrace{\mathstrut 1000000000\ldots0000000000}_{100\text{ digits}}
     """
 
     def part(integer: int) -> str:
         text = every_digit(integer)
         if len(text) <= longest:
             return text
-        return rf"\underbrace{{{text[:10]}\ldots{text[-10:]}}}_{{{len(text)}\text{{ digits}}}}"
+        ends = min(10, (longest - 4) // 2)
+        return rf"\underbrace{{\mathstrut {text[:ends]}\ldots{text[-ends:]}}}_{{{len(text)}\text{{ digits}}}}"
 
     sign, top = "-" if value.p < 0 else "", part(abs(value.p))
     return sign + (top if value.q == 1 else rf"\frac{{{top}}}{{{part(value.q)}}}")

@@ -8,7 +8,7 @@ from typing import Any
 from symtake.algebra.fitting import BreakablePrinter, display, width
 from symtake.algebra.latex import JournalPrinter, Typeset, escape, to_latex
 
-_ROWS = 16  # of one tabular, which cannot break across pages
+_LINES = 26  # of one tabular, which cannot break across pages
 _COLUMNS = 58  # characters across a page
 
 
@@ -87,35 +87,45 @@ def _inline(value: Any, room: int = 40, style: str = "") -> str:
 
 
 def _tabular(table: Table) -> str:
-    rows = [[_inline(cell, 24) for cell in row] for row in (table.columns, *table.rows)]
-    widths = [max(map(width, column)) + 3 for column in zip(*rows, strict=True)]
+    """A table in as many pieces as the pages need. A very long entry is set below it."""
+    notes: list[str] = []
+
+    def entry(cell: Any) -> Any:
+        if width(_inline(cell, 24)) <= 150:
+            return cell
+        notes.append(
+            f"({len(notes) + 1}) {_prose(cell) if isinstance(cell, str) else display(cell)}"
+        )
+        return f"see ({len(notes)})"
+
+    entries = [list(map(entry, row)) for row in (table.columns, *table.rows)]
+    widths = [
+        max(width(_inline(c, 60)) for c in column) + 3 for column in zip(*entries, strict=True)
+    ]
     # The widest columns are capped so that the table fits, and their cells wrap.
-    cap = max(
-        c for c in range(1, _COLUMNS + 1) if c == 1 or sum(min(w, c) for w in widths) <= _COLUMNS
+    caps = (c for c in range(_COLUMNS, 0, -1) if sum(min(w, c) for w in widths) <= _COLUMNS)
+    cap = next(caps, 1)
+    rows = [[_inline(cell, max(12, cap - 3)) for cell in row] for row in entries]
+    wrapping = rf"p{{\dimexpr {cap / _COLUMNS:.3f}\linewidth-2\tabcolsep}}"
+    opening = (
+        rf"\noindent\begin{{tabular}}{{{''.join('l' if w <= cap else wrapping for w in widths)}}}"
     )
-    shape = "".join(
-        "l" if w <= cap else rf"p{{\dimexpr {cap / _COLUMNS:.3f}\linewidth-2\tabcolsep}}"
-        for w in widths
-    )
-    head, *body = (
-        " & ".join(
-            cell if w <= cap else rf"\raggedright {cell}"
-            for cell, w in zip(row, widths, strict=True)
-        )
-        + r" \tabularnewline[3pt]"
-        for row in rows
-    )
-    chunks = (body[start : start + _ROWS] for start in range(0, max(len(body), 1), _ROWS))
+
+    def line(row: list[str]) -> str:
+        cells = (r"\raggedright " * (w > cap) + cell for cell, w in zip(row, widths, strict=True))
+        return " & ".join(cells) + r" \tabularnewline\noalign{\smallskip}"
+
+    pieces: list[list[str]] = [[]]
+    used = 0
+    for row in rows[1:]:
+        height = max((1 + width(cell) // cap) * (1 + ("underbrace" in cell)) for cell in row)
+        if used and used + height > _LINES:
+            pieces, used = [*pieces, []], 0
+        pieces[-1].append(line(row))
+        used += height
+    head = line(rows[0]) + r" \hline\noalign{\smallskip}"
     return "\n\n".join(
-        "\n".join(
-            [
-                rf"\noindent\begin{{tabular}}{{{shape}}}",
-                head + r" \hline\noalign{\smallskip}",
-                *chunk,
-                r"\end{tabular}",
-            ]
-        )
-        for chunk in chunks
+        ["\n".join([opening, head, *piece, r"\end{tabular}"]) for piece in pieces] + notes
     )
 
 

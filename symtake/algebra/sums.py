@@ -184,10 +184,10 @@ class ConstrainedSum(Summation):
 
     def _journal(self, printer: JournalPrinter) -> str:
         plain: Any = self._legible()
-        lines = [", ".join(map(printer, plain.bound_symbols)) + r" \ge 0"]
-        lines += [
-            f"{printer.joined(left)} = {printer(right)}" for left, right in plain._conditions()
-        ]
+        lines = [printer.indices(plain.bound_symbols) + r" \ge 0"]
+        for left, right in plain._conditions():
+            pieces = [printer.joined(left[i : i + 6]) for i in range(0, len(left), 6)]
+            lines.append(r" \\ {} + ".join(pieces) + f" = {printer(right)}")
         under = r" \\ ".join(lines)
         return rf"\sum_{{\substack{{{under}}}}} {plain._summand(printer)}"
 

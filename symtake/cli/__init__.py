@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import symtake
-from symtake.cli import derive, proofs, race, skill
+from symtake.cli import derive, proofs, race, repl, skill
 from symtake.cli.options import NEGATIVE_NUMBERS, examples
 from symtake.errors import SymtakeError
 
@@ -17,7 +17,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog=examples("race 100", "race 1..20 --steps d6", "derive formula --steps 2,5"),
+    epilog=examples(
+        "race 100",
+        "derive asymptotics --steps d4 --terms 2",
+        "solve 10 --take 1,2",
+        'verify "2^n > n^2 for n >= 5"',
+    ),
 )
 app.command(epilog=race.EXAMPLES, context_settings=NEGATIVE_NUMBERS)(race.race)
 app.add_typer(derive.app, name="derive")
@@ -25,6 +30,7 @@ for command in (skill.solve, skill.period, skill.tree, skill.play):
     app.command(epilog=skill.EXAMPLES[command.__name__], context_settings=NEGATIVE_NUMBERS)(command)
 app.command(epilog=proofs.EXAMPLES["verify"], context_settings=NEGATIVE_NUMBERS)(proofs.verify)
 app.command(epilog=proofs.EXAMPLES["audit"])(proofs.audit)
+app.command(epilog=examples("repl"))(repl.repl)
 
 
 @app.callback(invoke_without_command=True)

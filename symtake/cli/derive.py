@@ -1,7 +1,6 @@
 """``symtake derive``."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +9,7 @@ from symtake.cli.options import (
     NEGATIVE_NUMBERS,
     AllowOption,
     FormatOption,
+    FragmentOption,
     OutputOption,
     StepsOption,
     examples,
@@ -28,26 +28,28 @@ def _derive(
     work: Callable[[Any, Any], tuple[Any, Any]],
     steps: str,
     player: str,
-    format: str | None,
-    output: Path | None,
-    allow: list[str] | None,
+    options: tuple[Any, ...],
 ) -> None:
     """Report a result; `work` takes the chance and the symbol n, and gives a name and a value."""
     import sympy as sp
 
     from symtake.algebra.latex import to_latex
-    from symtake.algebra.report import Equation, Report
-    from symtake.cli.terminal import deliver, working
+    from symtake.algebra.report import Equation, Report, Sentence
+    from symtake.cli.terminal import session
     from symtake.race.game import NAMES, Race
 
-    with working(allow):
+    with session(*options) as deliver:
         race = Race(steps)
         chance = race.wins(int(player) if player in ("1", "2") else player)
         if {"n", "z"} & {str(symbol) for symbol in sp.Tuple(*race.laws[0].items()).free_symbols}:
             raise InputError("n and z are taken; give the steps and chances other letters")
         name, value = work(chance, sp.Symbol("n"))
         who = NAMES[chance.player - 1].title()
-        lead = f"Steps {race.laws[0]}. Alice moves first; {who} wins the race to n with chance p_n."
+        rules, n = (
+            f"Steps {race.laws[0]}. Alice moves first; {who} wins the race to ",
+            sp.Symbol("n"),
+        )
+        lead = Sentence(rules, n, " with chance ", _p(n), ".")
         data = {"steps": dict(race.laws[0]), "player": chance.player}
         if name is None:
             own = value.report()
@@ -56,7 +58,7 @@ def _derive(
             report = Report(
                 [lead, Equation(value, name)], data | {kind: value, "latex": to_latex(value)}
             )
-        deliver(report, format, output)
+        deliver(report)
 
 
 def _p(index: Any) -> Any:
@@ -74,6 +76,7 @@ def formula(
     form: Annotated[str, typer.Option(help="simplest, or multinomial (Theorem 7).")] = "simplest",
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """The finite sum for p_n."""
@@ -81,7 +84,7 @@ def formula(
     def work(chance: Any, n: Any) -> tuple[Any, Any]:
         return _p(n), chance(n, form=form)
 
-    _derive("formula", work, steps, player, format, output, allow)
+    _derive("formula", work, steps, player, (format, output, fragment, allow))
 
 
 @app.command(
@@ -94,6 +97,7 @@ def polynomial(
     player: PlayerOption = "bob",
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """p_n as a polynomial in the chances of the steps."""
@@ -104,7 +108,7 @@ def polynomial(
         goal = integer(target, "a target", 1)
         return _p(goal), chance.polynomial(goal)
 
-    _derive("polynomial", work, steps, player, format, output, allow)
+    _derive("polynomial", work, steps, player, (format, output, fragment, allow))
 
 
 @app.command(epilog=examples("derive gf", 'derive gf --steps "1:p, 2:1-p"'))
@@ -113,6 +117,7 @@ def gf(
     player: PlayerOption = "bob",
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """The generating function F(z), the sum of p_n z^n."""
@@ -123,7 +128,7 @@ def gf(
         z = sp.Symbol("z")
         return sp.Function("F")(z), chance.generating_function(z)
 
-    _derive("generating_function", work, steps, player, format, output, allow)
+    _derive("generating_function", work, steps, player, (format, output, fragment, allow))
 
 
 @app.command(epilog=examples("derive recurrence", "derive recurrence --steps d6 -o die.json"))
@@ -132,6 +137,7 @@ def recurrence(
     player: PlayerOption = "bob",
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """A linear recurrence for p_n, with its initial values."""
@@ -140,9 +146,7 @@ def recurrence(
         lambda chance, n: (None, chance.recurrence()),
         steps,
         player,
-        format,
-        output,
-        allow,
+        (format, output, fragment, allow),
     )
 
 
@@ -155,6 +159,7 @@ def asymptotics(
     terms: Annotated[int, typer.Option(help="The number of powers of 1/n in the bracket.")] = 1,
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """The expansion of p_n as n grows."""
@@ -164,4 +169,4 @@ def asymptotics(
 
         return _p(n), chance.asymptotics(sp.Symbol(n.name, positive=True), terms)
 
-    _derive("asymptotics", work, steps, player, format, output, allow)
+    _derive("asymptotics", work, steps, player, (format, output, fragment, allow))

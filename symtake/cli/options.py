@@ -16,6 +16,7 @@ class Format(StrEnum):
     latex = "latex"
     csv = "csv"
     dot = "dot"
+    bfile = "bfile"
 
 
 FormatOption = Annotated[
@@ -30,6 +31,9 @@ OutputOption = Annotated[
 ]
 STEPS_HELP = 'The law of a move: "1,2", "2d6" or "1:p, 2:1-p".'
 StepsOption = Annotated[str, typer.Option(metavar="LAW", help=STEPS_HELP)]
+FragmentOption = Annotated[
+    bool, typer.Option("--fragment", help="Write a .tex file for \\input, not a whole document.")
+]
 AllowOption = Annotated[
     list[str] | None,
     typer.Option("--allow", metavar="KEY=N", help="Lift a limit, as in --allow seconds=600."),

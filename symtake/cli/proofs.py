@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from symtake.cli.options import AllowOption, FormatOption, OutputOption, examples
+from symtake.cli.options import AllowOption, FormatOption, FragmentOption, OutputOption, examples
 from symtake.errors import InputError, SymtakeError
 
 EXAMPLES = {
@@ -40,6 +40,7 @@ def verify(
     proofs: Proofs = None,
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """Prove a claim, or find its smallest counterexample.
@@ -48,14 +49,15 @@ def verify(
     if one is only checked. LaTeX has the proofs unless --no-proofs is given.
     """
     from symtake.algebra.report import Heading, Report, Table
-    from symtake.cli.terminal import deliver, format_of, working
+    from symtake.cli.terminal import session
+    from symtake.export.files import format_of
     from symtake.proof.verification import verify as decide
 
     if (claim is None) == (file is None):
         raise InputError("give either a claim or --file")
     if proofs is None:
-        proofs = format_of(format, output) == "latex"
-    with working(allow):
+        proofs = format_of(output, format) == "latex"
+    with session(format, output, fragment, allow) as deliver:
         if file is None:
             verdict = decide(claim)
             report, statuses = verdict.report(proofs), [verdict.status]
@@ -83,7 +85,7 @@ def verify(
                 f"{statuses.count(status)} {status}" for status in dict.fromkeys(statuses)
             )
             report = Report([table, f"{counts}.", *details], {"claims": records})
-        deliver(report, format, output)
+        deliver(report)
     codes = {"error": 2, "refuted": 1, "checked": 3}
     raise typer.Exit(next((code for status, code in codes.items() if status in statuses), 0))
 
@@ -93,12 +95,12 @@ def audit(
     proofs: Proofs = None,
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """Referee a paper, statement by statement."""
-    from symtake.cli.terminal import deliver, format_of, working
+    from symtake.cli.terminal import session
     from symtake.papers.catalogue import audit as referee
 
-    format_of(format, output)  # a bad file name is refused before the work
-    with working(allow):
-        deliver(referee(paper).report(bool(proofs)), format, output)
+    with session(format, output, fragment, allow) as deliver:
+        deliver(referee(paper).report(bool(proofs)))

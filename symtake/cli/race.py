@@ -4,7 +4,14 @@ from typing import Annotated
 
 import typer
 
-from symtake.cli.options import STEPS_HELP, AllowOption, FormatOption, OutputOption, examples
+from symtake.cli.options import (
+    STEPS_HELP,
+    AllowOption,
+    FormatOption,
+    FragmentOption,
+    OutputOption,
+    examples,
+)
 from symtake.errors import InputError, LimitError
 
 EXAMPLES = examples(
@@ -39,17 +46,19 @@ def race(
     digits: Annotated[int, typer.Option(help="Significant digits of the decimals.")] = 15,
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """Each player's chance of reaching the target first."""
     from symtake.algebra.text import quantities
-    from symtake.cli.terminal import deliver, working
+    from symtake.cli.terminal import session
+    from symtake.export.files import PICTURES, format_of
     from symtake.race import summary
     from symtake.race.game import Race
 
     if length and head_start:
         raise InputError("give one of --length and --fair-head-start")
-    with working(allow):
+    with session(format, output, fragment, allow) as deliver:
         text = " ".join(targets)
         goals = quantities(text, "a target")
         cases = [(n,) for n in goals] if ".." in text else [tuple(goals)]
@@ -62,6 +71,13 @@ def race(
             floor=floor,
             jumps=jumps,
         )
+        if format_of(output, format) in PICTURES and not head_start:
+            if length and cases[1:]:
+                raise InputError("a picture of the length needs one target")
+            over = goals if cases[1:] else range(max(game.starts) + 1, max(goals) + 1)
+            chance = game.wins(min(2, game.players))
+            deliver(None, picture=(game.length(*goals), None) if length else (chance, over))
+            return
         if length:
             report = summary.length_report(game, cases, digits, exact=not approx)
         elif head_start:
@@ -71,4 +87,4 @@ def race(
                 report = summary.chances_report(game, cases, digits, exact=not approx)
             except LimitError as error:
                 raise LimitError(str(error).replace("; approx", "; --approx")) from None
-        deliver(report, format, output)
+        deliver(report)

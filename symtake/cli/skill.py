@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import symtake as st
-from symtake.cli.options import AllowOption, FormatOption, OutputOption, examples
+from symtake.cli.options import AllowOption, FormatOption, FragmentOption, OutputOption, examples
 from symtake.errors import InputError
 
 if TYPE_CHECKING:
@@ -92,15 +92,16 @@ def solve(
     keep_last: KeepLast = False,
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """Who wins a game of skill, and by which moves. The default is Nim."""
-    from symtake.cli.terminal import deliver, working
+    from symtake.cli.terminal import session
     from symtake.impartial.summary import solution_report
 
-    with working(allow):
+    with session(format, output, fragment, allow) as deliver:
         rules = _game(game, take, factor, misere, keep_last)
-        deliver(solution_report(rules, _heaps(heaps)), format, output)
+        deliver(solution_report(rules, _heaps(heaps)))
 
 
 def period(
@@ -110,16 +111,20 @@ def period(
     keep_last: KeepLast = False,
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """Prove the period of a subtraction or octal game."""
-    from symtake.cli.terminal import deliver, working
+    from symtake.cli.terminal import session
     from symtake.impartial.summary import period_report
 
     if game is None and take is None:
         raise InputError("name the game, as in --game 0.77 or --take 1,2")
-    with working(allow):
-        deliver(period_report(_game(game, take, None, misere, keep_last)), format, output)
+    with session(format, output, fragment, allow) as deliver:
+        rules: Any = _game(game, take, None, misere, keep_last)
+        report = period_report(rules)
+        values = (rules, range(100)) if misere else (rules.period(), None)
+        deliver(report, picture=values, sequence=values)
 
 
 def tree(
@@ -136,21 +141,22 @@ def tree(
     graph: Annotated[bool, typer.Option("--graph", help="Show each position only once.")] = False,
     format: FormatOption = None,
     output: OutputOption = None,
+    fragment: FragmentOption = False,
     allow: AllowOption = None,
 ) -> None:
     """The game tree, with a min-max value on every vertex."""
-    from symtake.cli.terminal import deliver, working
+    from symtake.cli.terminal import session
 
     if graph and (skip_suicidal or depth is not None):
         raise InputError("--graph shows every position; leave out --depth and --skip-suicidal")
-    with working(allow):
+    with session(format, output, fragment, allow) as deliver:
         rules, start = _game(game, take, factor, misere, keep_last), _heaps(heaps)
         result: Any = (
             rules.graph(start)
             if graph
             else rules.tree(start, depth=depth, skip_suicidal=skip_suicidal)
         )
-        deliver(result, format, output)
+        deliver(result)
 
 
 def play(

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,8 @@ from symtake import limits
 from symtake.algebra.parser import expression
 from symtake.algebra.report import Report
 from symtake.errors import InputError, brief
-from symtake.export.files import write_whole
-from symtake.export.graphs import as_dot, graph_report
-from symtake.export.render import RENDERERS
+from symtake.export.files import PICTURES, format_of, save
+from symtake.export.formats import rendered
 
 
 @contextmanager
@@ -54,7 +53,7 @@ def _progress_bars(stack: ExitStack) -> limits.Watcher:
     return show
 
 
-def _abridged(text: str) -> str:
+def abridged(text: str) -> str:
     """Text for a screen, without the middle of any number that would fill it."""
 
     def short(match: Any) -> str:
@@ -64,21 +63,33 @@ def _abridged(text: str) -> str:
     return text + "\nA file or a pipe gets every digit.\n" * bool(cuts)
 
 
-def format_of(format: str | None, output: Path | None) -> str:
-    suffixes = {".json": "json", ".csv": "csv", ".tex": "latex", ".dot": "dot"}
-    return format or suffixes.get(output.suffix.lower() if output else "", "text")
+@contextmanager
+def session(
+    format: str | None, output: Path | None, fragment: bool, allowances: list[str] | None
+) -> Iterator[Callable[..., None]]:
+    """Check where the result goes before any work is done, and give the function that sends it.
 
+    That takes a report or a graph. A `picture` and a `sequence` stand in for it in the formats that
+    need them: each is a thing, with the numbers that it is taken over.
+    """
+    chosen = format_of(output, format)
+    if output and not output.parent.is_dir():
+        raise InputError(f"cannot write {output}: there is no such folder")
+    if chosen in PICTURES and not output:
+        raise InputError("a picture needs a file; give it with -o")
 
-def deliver(result: Any, format: str | None, output: Path | None) -> None:
-    """Print a report or a graph, or write it to a file."""
-    format = format_of(format, output)
-    if isinstance(result, Report):
-        if format == "dot":
-            raise InputError("only a tree or a graph has a DOT form")
-        text = RENDERERS[format](result)
-    else:
-        text = as_dot(result) if format == "dot" else RENDERERS[format](graph_report(result))
-    if output:
-        write_whole(output, text.encode())
-    else:
-        sys.stdout.write(_abridged(text) if format == "text" and sys.stdout.isatty() else text)
+    def deliver(result: Any, picture: Any = None, sequence: Any = None) -> None:
+        thing, over = {"bfile": sequence, **dict.fromkeys(PICTURES, picture)}.get(chosen) or (
+            result,
+            None,
+        )
+        if isinstance(thing, Report) and chosen in ("bfile", *PICTURES):
+            raise InputError(f"this result has no {chosen} form; use text, json or latex")
+        if output:
+            save(thing, output, format=chosen, fragment=fragment, over=over)
+        else:
+            text = rendered(thing, chosen, over)
+            sys.stdout.write(abridged(text) if chosen == "text" and sys.stdout.isatty() else text)
+
+    with working(allowances):
+        yield deliver

@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from symtake.algebra.plain import to_text
-from symtake.algebra.report import Report
+from symtake.algebra.report import Report, Table
 
 _DEEPEST_INDENT = 40
 
@@ -79,6 +79,20 @@ def graph_report(graph: nx.DiGraph[Any]) -> Report:
         {"directed": True, "multigraph": False, "graph": {**graph.graph, "caption": caption(graph)}}
         | {"nodes": nodes, "edges": edges},
     )
+
+
+def node_table(graph: nx.DiGraph[Any]) -> Table:
+    number = {node: index for index, node in enumerate(graph)}
+    rows = [
+        (
+            number[node],
+            node_label(graph, node),
+            data.get("outcome", data.get("value", "")),
+            " ".join(str(number[to]) for to in graph[node]),
+        )
+        for node, data in graph.nodes(data=True)
+    ]
+    return Table(["id", "position", "value", "moves to"], rows)
 
 
 def _quoted(*lines: str) -> str:

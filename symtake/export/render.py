@@ -1,4 +1,4 @@
-"""A report as text, JSON, CSV or LaTeX."""
+"""A report as text, JSON or CSV."""
 
 import csv
 import io
@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from symtake.algebra.latex import to_latex
 from symtake.algebra.plain import to_text
 from symtake.algebra.report import Equation, Heading, Report, Sentence, Table
 from symtake.errors import InputError
@@ -24,7 +23,7 @@ def as_text(report: Report) -> str:
         elif isinstance(block, Sentence):
             parts.append("".join(map(to_text, block.pieces)))
         elif isinstance(block, Heading):
-            parts.append(f"{block.text}\n{'-' * len(block.text)}")
+            parts.append(f"{block.text}\n{('.' if block.minor else '-') * len(block.text)}")
         else:
             parts.append(block)
     return "\n\n".join(parts) + "\n"
@@ -32,7 +31,11 @@ def as_text(report: Report) -> str:
 
 def _aligned(table: Table) -> Iterator[str]:
     rows = [list(table.columns), *([to_text(cell) for cell in row] for row in table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    # One long cell does not push a whole column out.
+    widths = [
+        max(len(cell) for cell in column if len(cell) <= 60 or cell is column[0])
+        for column in zip(*rows, strict=True)
+    ]
     for row in rows:
         yield "  ".join([*map(str.ljust, row[:-1], widths), row[-1]]).rstrip()
 
@@ -70,10 +73,3 @@ def as_csv(report: Report) -> str:
     rows = [table.columns, *table.rows]
     csv.writer(text, lineterminator="\n").writerows(map(cell, row) for row in rows)
     return text.getvalue()
-
-
-def as_latex(report: Report) -> str:
-    return to_latex(report) + "\n"
-
-
-RENDERERS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}

@@ -54,7 +54,7 @@ class Impartial(Typeset):
         return f"{name}({', '.join(arguments + flags)})"
 
     def _journal(self, printer: JournalPrinter) -> str:
-        return printer(repr(self))
+        return printer(f"{self!r}. {self.ending}")
 
     @property
     def ending(self) -> str:

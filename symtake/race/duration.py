@@ -49,7 +49,13 @@ class Duration(Typeset):
         return f"<Duration: the moves of {who}, to the target {brief(self.runners[0].target)}>"
 
     def _journal(self, printer: JournalPrinter) -> str:
-        return printer(repr(self)[11:-1])
+        name = "T" if len(self.runners) == 1 else "L"
+        chances = [
+            (m, chance) for m, chance in enumerate(self.probabilities(range(25))) if chance != 0
+        ]
+        shown = [rf"\Pr({name} = {m}) = {printer(chance)}" for m, chance in chances[:4]]
+        more = sum(chance for _, chance in chances[:4]) != 1
+        return r",\ ".join([*(shown or [rf"\Pr({name} < 25) = 0"]), *[r"\ldots"] * more])
 
     @cached_property
     def _contest(self) -> Contest:

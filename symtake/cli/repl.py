@@ -1,0 +1,48 @@
+"""``symtake repl``."""
+
+import builtins
+import code
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import symtake
+
+SYMBOLS = "a b i j k m n p q t x y z p1 p2 p3"
+
+
+def _show(value: Any) -> None:
+    import sympy as sp
+
+    from symtake.algebra.plain import to_text
+    from symtake.cli.terminal import abridged
+
+    if value is not None:
+        vars(builtins)["_"] = value
+        try:
+            print(sp.pretty(value) if isinstance(value, sp.Basic | list | tuple) else repr(value))
+        except ValueError:  # Python refuses to print a huge integer
+            print(abridged(to_text(value)))
+
+
+def repl() -> None:
+    """A Python prompt with symtake's names, SymPy's and some symbols loaded."""
+    import networkx as nx
+    import sympy as sp
+
+    names: dict[str, Any] = {name: getattr(sp, name) for name in sp.__all__}
+    names |= {name: getattr(symtake, name) for name in symtake.__all__}
+    names |= {"st": symtake, "sp": sp, "nx": nx} | {
+        name: sp.Symbol(name) for name in SYMBOLS.split()
+    }
+    with suppress(ImportError):  # line editing, where the platform has it
+        readline = import_module("readline")
+        readline.set_completer(import_module("rlcompleter").Completer(names).complete)
+        readline.parse_and_bind("tab: complete")
+    banner = f"symtake {symtake.__version__}, with the symbols {SYMBOLS}. Try Race([1, 2]).p(n)"
+    before, sys.displayhook = sys.displayhook, _show
+    try:
+        code.interact(banner, local=names, exitmsg="")
+    finally:
+        sys.displayhook = before

@@ -1,0 +1,118 @@
+"""Any result in any format that is text."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Number
+from typing import Any
+
+import networkx as nx
+import sympy as sp
+
+from symtake.algebra import latex
+from symtake.algebra.numbers import every_digit, exact, listed, whole
+from symtake.algebra.report import Equation, Report, Table
+from symtake.errors import InputError, brief
+from symtake.export.graphs import as_dot, graph_report, node_table
+from symtake.export.render import as_csv, as_json, as_text
+from symtake.export.tikz import as_tikz
+from symtake.impartial.heaps import HeapGame
+from symtake.impartial.period import Period
+from symtake.race.chance import WinningChance
+from symtake.race.duration import Duration
+
+
+def to_latex(value: Any) -> str:
+    r"""LaTeX for a SymPy object or a symtake result, in the style of a journal.
+
+    A formula is for math mode and needs ``amsmath``. A verdict, an audit or a tree is for text
+    mode, and a tree needs ``tikz``. An integer of more than 60 digits is shortened, and says so.
+
+    >>> from sympy.abc import k, n
+    >>> print(to_latex(sp.binomial(k, n - k) / 2**k))
+    \frac{1}{2^{k}} \binom{k}{n - k}
+    """
+    return as_tikz(value) if isinstance(value, nx.DiGraph) else latex.to_latex(value)
+
+
+def document(fragment: str) -> str:
+    """A fragment as a whole document."""
+    packages = "amsmath" + ",tikz" * (r"\begin{tikzpicture}" in fragment)
+    lines = [r"\documentclass{article}", rf"\usepackage{{{packages}}}", r"\begin{document}"]
+    return "\n".join([*lines, fragment.rstrip(), "\\end{document}\n"])
+
+
+def _table(thing: Any, over: Any, offset: int) -> Table | None:
+    """A thing as values with their indices, if it is that."""
+    if over is not None:
+        numbers = [whole(number, "a number to save over") for number in listed(over, "over")]
+        if isinstance(thing, WinningChance):
+            names, values = ["target", "chance"], thing.values(numbers)
+        elif isinstance(thing, Duration):
+            names, values = ["moves", "chance"], thing.probabilities(numbers)
+        elif isinstance(thing, HeapGame) and thing.misere:
+            names, values = ["heap", "outcome"], list(map(thing.outcome, numbers))
+        elif isinstance(thing, HeapGame):
+            names, values = ["heap", "Grundy value"], thing.grundy_values(numbers)
+        else:
+            raise InputError("over= is for a player's chance, a duration or a heap game")
+        return Table(names, list(zip(numbers, values, strict=True)))
+    if isinstance(thing, WinningChance | Duration | HeapGame):
+        raise InputError(f"say which values of {brief(thing)} to save, as in over=range(1, 101)")
+    if isinstance(thing, Period):
+        return Table(["heap", "Grundy value"], list(enumerate(thing.values)))
+    if isinstance(thing, Mapping):
+        return Table(["key", "value"], list(thing.items()))
+    if isinstance(thing, Iterable) and not isinstance(
+        thing, str | bytes | sp.Basic | sp.MatrixBase
+    ):
+        return Table(
+            ["n", "value"],
+            list(enumerate(listed(thing, "the values"), whole(offset, "the offset"))),
+        )
+    return None
+
+
+def _report(thing: Any, over: Any, offset: int) -> Report:
+    if isinstance(thing, nx.DiGraph):
+        return graph_report(thing)
+    if hasattr(thing, "report"):
+        report: Report = thing.report()
+        return report
+    if table := _table(thing, over, offset):
+        records = {"values": [dict(zip(table.columns, row, strict=True)) for row in table.rows]}
+        if isinstance(thing, Period):
+            return Report(
+                [Equation(thing), table],
+                {"preperiod": thing.preperiod, "period": thing.period, "values": thing.values},
+            )
+        return Report([table], records)
+    if isinstance(thing, sp.Basic | sp.MatrixBase | Number | latex.Typeset):
+        value = sp.Integer(thing) if type(thing) is int else thing
+        return Report([Equation(value)], {"value": value})
+    raise InputError(f"there is no way to save {brief(thing)}")
+
+
+def _bfile(table: Table | None) -> str:
+    rows = (
+        [[exact(cell, "an entry of a b-file") for cell in row] for row in table.rows]
+        if table
+        else []
+    )
+    if not rows or not all(cell.is_Integer for row in rows for cell in row):
+        raise InputError("a b-file needs a list of integers; of fractions, take the numerators")
+    return "".join(f"{every_digit(index)} {every_digit(value)}\n" for index, value in rows)
+
+
+def rendered(thing: Any, format: str, over: Any = None, offset: int = 1) -> str:
+    """A thing as text, JSON, CSV, DOT, a b-file or a LaTeX fragment."""
+    if isinstance(thing, nx.DiGraph) and format in ("dot", "latex", "csv"):
+        if format == "csv":
+            return as_csv(Report([node_table(thing)]))
+        return as_dot(thing) if format == "dot" else as_tikz(thing) + "\n"
+    if format == "dot":
+        raise InputError("only a tree or a graph has a DOT form")
+    if format == "bfile":
+        return _bfile(_table(thing, over, offset))
+    report = _report(thing, over, offset)
+    if format == "latex":
+        return latex.to_latex(report) + "\n"
+    return {"text": as_text, "json": as_json, "csv": as_csv}[format](report)

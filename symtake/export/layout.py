@@ -1,0 +1,164 @@
+"""Where the nodes of a tree or a graph go. Lengths are in points, for 9-point text."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from statistics import fmean
+from typing import Any
+
+import networkx as nx
+
+from symtake.errors import InputError
+from symtake.export.graphs import node_label, node_value, tree_root
+from symtake.limits import require
+
+_LONGEST = 16  # characters of a label
+_GAP = 9
+
+
+@dataclass(frozen=True)
+class Vertex:
+    x: float
+    y: float
+    label: str
+    value: str
+    square: bool
+    side: int  # 1 if it is good for player 1, or for the mover; -1 if bad; 0 if neither is known
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Every vertex has the same size, and y falls from 0 at the top."""
+
+    vertices: dict[Any, Vertex]
+    size: tuple[float, float]
+    routes: dict[tuple[Any, Any], list[tuple[float, float]]]  # the corners of each edge
+    is_tree: bool
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """Left, right, bottom and top."""
+        xs, ys = zip(
+            *((v.x, v.y) for v in self.vertices.values()),
+            *(p for r in self.routes.values() for p in r[1:-1]),
+            strict=True,
+        )
+        across, up = self.size[0] / 2 + _GAP, self.size[1] / 2 + _GAP
+        return min(xs) - across, max(xs) + across, min(ys) - up, max(ys) + up
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+
+
+def _value(graph: nx.DiGraph[Any], node: Any) -> str:
+    text, value = node_value(graph, node), graph.nodes[node].get("value", 0)
+    return (
+        f"≈{float(value):.4g}"
+        if len(text) > 9 and getattr(value, "is_number", False)
+        else _short(text)
+    )
+
+
+def _tree_places(tree: nx.DiGraph[Any], root: Any) -> dict[Any, tuple[float, int]]:
+    """Each leaf has a column of its own, and a parent stands midway over its children."""
+    depths, columns, leaves = nx.shortest_path_length(tree, root), dict[Any, float](), 0
+    for node in nx.dfs_postorder_nodes(tree, root):
+        below = [columns[child] for child in tree[node]]
+        columns[node] = (below[0] + below[-1]) / 2 if below else leaves
+        leaves += not below
+    return {node: (columns[node], depths[node]) for node in tree}
+
+
+@dataclass(frozen=True)
+class _Passing:
+    """Where an edge crosses a layer that neither of its ends is in."""
+
+    edge: tuple[Any, Any]
+    depth: int
+
+
+def _graph_places(graph: nx.DiGraph[Any]) -> dict[Any, tuple[float, int]]:
+    """Layers from top to bottom, each in the order of what lies above, with lanes for long edges."""
+    if nx.is_directed_acyclic_graph(graph):
+        layers = [list(layer) for layer in nx.topological_generations(graph)]
+    else:
+        layers = list(nx.bfs_layers(graph, [next(iter(graph))]))
+        layers.append(list(set(graph).difference(*layers)))
+    depths = {node: depth for depth, layer in enumerate(layers) for node in layer}
+    crossings = sum(abs(depths[head] - depths[tail]) for tail, head in graph.edges)
+    require("tree_nodes", 20 * crossings, "a picture, where a piece of an edge counts as 20,")
+    above: dict[Any, list[Any]] = defaultdict(list)
+    for tail, head in graph.edges:
+        lanes = [_Passing((tail, head), depth) for depth in range(depths[tail] + 1, depths[head])]
+        for lane in lanes:
+            layers[lane.depth].append(lane)
+        for upper, lower in pairwise([tail, *lanes, head]):
+            above[lower].append(upper)
+    places: dict[Any, tuple[float, int]] = {}
+    for depth, layer in enumerate(layers):
+        layer.sort(
+            key=lambda item: fmean([places[p][0] for p in above[item] if p in places] or [0])
+        )
+        slots = [0.25 if isinstance(item, _Passing) else 1.5 for item in layer]
+        for item, slot, edge in zip(layer, slots, accumulate(slots), strict=True):
+            places[item] = edge - (slot + sum(slots)) / 2, depth
+    return places
+
+
+def layout(graph: nx.DiGraph[Any]) -> Layout:
+    if not len(graph):
+        raise InputError("the graph has no node to draw")
+    require("tree_nodes", 100 * len(graph), "a picture, where a node counts as 100,", "use a depth")
+    root = tree_root(graph)
+    places = _graph_places(graph) if root is None else _tree_places(graph, root)
+    texts = {node: (_short(node_label(graph, node)), _value(graph, node)) for node in graph}
+    width = max(38, 6.2 * max(len(text) for pair in texts.values() for text in pair) + 12)
+    height = min(width, 46)
+    span = max(x for x, _ in places.values()) - min(x for x, _ in places.values())
+    rise = height + min(max(26 if root is not None else 44, 2.2 * span), 150)
+    sides = {"+1": 1, "N": 1, "-1": -1, "P": -1} if "ending" in graph.graph else {}
+    vertices = {
+        node: Vertex(
+            x * (width + _GAP),
+            -depth * rise,
+            *texts[node],
+            root is not None and depth % 2 == 0,
+            sides.get(texts[node][1], 0),
+        )
+        for node, (x, depth) in places.items()
+        if not isinstance(node, _Passing)
+    }
+    routes = {}
+    for edge in graph.edges:
+        a, b = (vertices[node] for node in edge)
+        lanes = [
+            _Passing(edge, depth) for depth in range(places[edge[0]][1] + 1, places[edge[1]][1])
+        ]
+        corners = [
+            (places[lane][0] * (width + _GAP), side * height / 2 - lane.depth * rise)
+            for lane in lanes
+            for side in (1, -1)
+        ]
+        if b.y < a.y:
+            routes[edge] = [(a.x, a.y - height / 2), *corners, (b.x, b.y + height / 2)]
+        else:  # back up, or sideways: out of one right side and into the other
+            beside = max(a.x, b.x) + 0.75 * width
+            routes[edge] = [
+                (a.x + width / 2, a.y),
+                (beside, a.y + 9),
+                (beside, b.y + 0.7 * height),
+                (b.x + 0.35 * width, b.y + 0.36 * height),
+            ]
+    return Layout(vertices, (width, height), routes, root is not None)
+
+
+def legend(graph: nx.DiGraph[Any], plan: Layout) -> str:
+    """What the shapes and lines mean."""
+    shapes = "Squares: player 1 to move. Circles: player 2. " * plan.is_tree
+    return shapes + "Heavy lines are optimal moves." * bool(
+        nx.get_edge_attributes(graph, "optimal")
+    )
