@@ -1,8 +1,11 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import flint
+import mpmath
 import pytest
 
-from symtake import InputError, allow, limits
+from symtake import InputError, Race, allow, limits
 
 
 def test_allow_is_local():
@@ -24,3 +27,14 @@ def test_long_jobs_report_progress(monkeypatch):
     with limits.watching(lambda *report: seen.append(report)):
         assert list(limits.track("ab", "job", 2)) == ["a", "b"]
     assert seen == [("job", 0, 2), ("job", 1, 2), ("job", None, 2)]
+
+
+def test_threads_leave_no_setting_changed():
+    def settings():
+        return flint.ctx.prec, flint.ctx.cap, mpmath.mp.prec, sys.get_int_max_str_digits()
+
+    before, chance = settings(), Race("d6").p
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda digits: chance.approx(10**6, digits=digits), range(23, 31)))
+    assert str(found[-1]) == "0.499459216295401061228714398947"
+    assert settings() == before

@@ -1,10 +1,12 @@
 """Decimals with every digit right, from enclosures that can be made as tight as asked."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
+from threading import RLock
 
 import sympy as sp
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from symtake.algebra.numbers import rounded, significant, to_sympy, whole
 from symtake.limits import require, tick, timed
@@ -12,6 +14,16 @@ from symtake.limits import require, tick, timed
 Interval = tuple[fmpq, fmpq]
 # Given a number of bits, returns an interval around one fixed number, about 2**-bits wide.
 Enclosure = Callable[[int], Interval]
+
+
+_ARB = RLock()
+
+
+@contextmanager
+def precision_of(bits: int) -> Iterator[None]:
+    """Arb's working precision. It is one setting for the process, so threads take turns."""
+    with _ARB, ctx.workprec(bits):
+        yield
 
 
 def interval(ball: arb) -> Interval:

@@ -11,7 +11,7 @@ import sympy as sp
 from flint import acb, arb, ctx, fmpz_poly
 from sympy.core.relational import _eval_is_ge
 
-from symtake.algebra.decimals import Enclosure, Interval, decimal_bounds, interval
+from symtake.algebra.decimals import Enclosure, Interval, decimal_bounds, interval, precision_of
 from symtake.algebra.latex import JournalPrinter
 from symtake.algebra.nodes import ExactNode
 from symtake.algebra.numbers import to_flint
@@ -23,13 +23,13 @@ _NEAR_ONE = sp.Rational(9, 10)
 
 @lru_cache(maxsize=256)
 def _near(root: sp.CRootOf) -> acb:
-    with ctx.workprec(150):
+    with precision_of(150):
         return acb(*map(str, root.eval_approx(35).as_real_imag()))
 
 
 def _root(root: sp.CRootOf) -> acb:
     """FLINT's ball around the root that SymPy means."""
-    with ctx.workprec(max(ctx.prec, 150)):
+    with precision_of(max(ctx.prec, 150)):
         roots = fmpz_poly([int(c) for c in root.poly.all_coeffs()[::-1]]).complex_roots()
         found = [each for each, _ in roots if abs(each / _near(root) - 1) < 1e-25]
     if len(found) != 1:
@@ -83,7 +83,7 @@ def enclosed(value: sp.Expr, bits: int) -> Interval:
         return to_flint(value), to_flint(value)
     precision = bits + 64
     while True:
-        with ctx.workprec(precision):
+        with precision_of(precision):
             found = ball(value).real
             size = abs(found.mid()).max(arb(2) ** -(bits**2)).min(1)
             if found.is_finite() and found.rad() * 2**bits < size:

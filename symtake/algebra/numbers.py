@@ -185,7 +185,8 @@ def shortened_latex(value: sp.Rational, longest: int = 60) -> str:
         if len(text) <= longest:
             return text
         ends = min(10, (longest - 4) // 2)
-        return rf"\underbrace{{\mathstrut {text[:ends]}\ldots{text[-ends:]}}}_{{{len(text)}\text{{ digits}}}}"
+        shown = rf"\mathstrut {text[:ends]}\ldots{text[-ends:]}"
+        return rf"\underbrace{{{shown}}}_{{{len(text)}\text{{ digits}}}}"
 
     sign, top = "-" if value.p < 0 else "", part(abs(value.p))
     return sign + (top if value.q == 1 else rf"\frac{{{top}}}{{{part(value.q)}}}")

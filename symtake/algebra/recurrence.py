@@ -44,28 +44,54 @@ class Recurrence(Typeset):
 
     @property
     def order(self) -> int:
-        """The largest shift."""
+        """The largest shift.
+
+        >>> from symtake import Race
+        >>> Race([1, 2]).p.recurrence().order
+        5
+        """
         return len(self.coefficients) - 1
 
     @property
     def degree(self) -> int:
-        """The largest degree of a coefficient."""
+        """The largest degree of a coefficient.
+
+        >>> from symtake import Race
+        >>> Race([1, 2]).p.recurrence().degree
+        1
+        """
         return int(max(coefficient.degree() for coefficient in self.coefficients))
 
     @property
     def initial_values(self) -> dict[int, sp.Expr]:
-        """The terms that come before the first one that the equation gives."""
+        """The terms that come before the first one that the equation gives.
+
+        >>> from symtake import Race
+        >>> Race([1, 2]).p.recurrence().initial_values[3]
+        3/16
+        """
         return dict(enumerate(self.values, 1))
 
     def check(self) -> bool:
-        """Verify the certificate: an exact identity from which the recurrence follows."""
+        """Verify the certificate: an exact identity from which the recurrence follows.
+
+        >>> from symtake import Race
+        >>> Race([1, 2, 3]).p.recurrence().check()
+        True
+        """
         try:
             return self.certificate.confirms(self)
         except InputError:  # some part is not even a rational function
             return False
 
     def equation(self, f: Any, n: Any) -> sp.Eq:
-        """The recurrence as an equation in a SymPy function f."""
+        """The recurrence as an equation in a SymPy function f.
+
+        >>> from symtake import Race
+        >>> from sympy.abc import n
+        >>> Race([1, 2]).p.recurrence().equation(sp.Function("f"), n).rhs
+        18
+        """
         if not callable(f):
             raise InputError(f"f must be a function, such as sympy.Function('f'), not {brief(f)}")
         n = exact(n, "the index")

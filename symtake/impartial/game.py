@@ -58,11 +58,21 @@ class Impartial(Typeset):
 
     @property
     def ending(self) -> str:
-        """The rule for the end of the game, in words."""
+        """The rule for the end of the game, in words.
+
+        >>> from symtake import Nim
+        >>> Nim().ending
+        'The last stone may be taken. A player with no move loses.'
+        """
         return f"A player with no move {'wins (misère play)' if self.misere else 'loses'}."
 
     def position(self, given: Any) -> Position:
-        """A position in its standard form."""
+        """A position in its standard form.
+
+        >>> from symtake import Nim
+        >>> Nim().position([1, 0, 3])
+        (3, 1)
+        """
         raise NotImplementedError
 
     def moves(self, position: Position) -> Iterable[Position]:

@@ -77,7 +77,12 @@ class Period(Typeset):
     rule: Rule = field(repr=False)
 
     def check(self) -> bool:
-        """Recompute the claim, by code that is separate from the search."""
+        """Recompute the claim, by code that is separate from the search.
+
+        >>> from symtake import Octal
+        >>> Octal("0.137").period().check()
+        True
+        """
         return confirms(self.rule, self.values, self.preperiod, self.period)
 
     def _journal(self, printer: JournalPrinter) -> str:
@@ -87,19 +92,35 @@ class Period(Typeset):
         return self.values[self.preperiod + (heap - self.preperiod) % self.period]
 
     def value(self, heap: int) -> int:
-        """The Grundy value of one heap."""
+        """The Grundy value of one heap.
+
+        >>> from symtake import Octal
+        >>> Octal("0.77").period().value(10**100)
+        1
+        """
         return self.values[_index(heap, self.preperiod, len(self.values))]
 
     @property
     def exceptions(self) -> list[int]:
-        """The heaps whose value is not the one that the cycle would give them."""
+        """The heaps whose value is not the one that the cycle would give them.
+
+        >>> from symtake import Octal
+        >>> Octal("0.137").period().exceptions
+        [0, 14, 16, 17, 31, 34, 51]
+        """
         return [heap for heap in range(self.preperiod) if self.values[heap] != self._in_cycle(heap)]
 
     def _looked_up(self, n: sp.Expr) -> sp.Expr:
         return Entry(sp.Tuple(*map(sp.Integer, self.values)), self.preperiod, n)
 
     def formula(self, n: sp.Expr) -> sp.Expr:
-        """The Grundy value of a heap of n stones."""
+        """The Grundy value of a heap of n stones.
+
+        >>> from symtake import Octal
+        >>> from sympy.abc import n
+        >>> Octal("0.33").period().formula(n)
+        Mod(n, 3)
+        """
         n = sp.S.One * whole_or_symbolic(n, "a heap", 0)
         exceptions, residue = self.exceptions, sp.Mod(n, self.period)
         cycle = [self._in_cycle(r) for r in range(self.period)]
@@ -117,7 +138,13 @@ class Period(Typeset):
         return sp.Piecewise(*cases, (last, True))
 
     def zeros(self, n: sp.Expr) -> Any:
-        """The condition that a heap of n stones has the value 0."""
+        """The condition that a heap of n stones has the value 0.
+
+        >>> from symtake import Octal
+        >>> from sympy.abc import n
+        >>> Octal("0.33").period().zeros(n)
+        Eq(Mod(n, 3), 0)
+        """
         n = sp.S.One * whole_or_symbolic(n, "a heap", 0)
         residues = [r for r in range(self.period) if self._in_cycle(r) == 0]
         extra = [heap for heap in self.exceptions if self.values[heap] == 0]
@@ -128,7 +155,13 @@ class Period(Typeset):
         return sp.Or(regular, _among(n, extra))
 
     def generating_function(self, z: sp.Expr) -> sp.Expr:
-        """The sum of G(n) z**n."""
+        """The sum of G(n) z**n.
+
+        >>> from symtake import Octal
+        >>> from sympy.abc import z
+        >>> Octal("0.3").period().generating_function(z)
+        z/(1 - z**2)
+        """
         z = variable(z)
 
         def part(heaps: range) -> sp.Expr:

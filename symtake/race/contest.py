@@ -10,10 +10,10 @@ from functools import cached_property
 from math import inf, prod
 
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symtake.algebra.cfinite import Recurrent, series_sum, sum_size, with_prefix
-from symtake.algebra.decimals import Interval, interval
+from symtake.algebra.decimals import Interval, interval, precision_of
 from symtake.algebra.guarded import Defined, ball, enclosed, guarded, unguarded
 from symtake.algebra.latex import JournalPrinter
 from symtake.algebra.polynomials import Element, Ring, product
@@ -217,7 +217,7 @@ class Contest:
         power = 2 ** (slow * 2 // (players + 2 * bool(level))) * own.runner.distance
         if guess == inf or (level and power < guess):
             bits, guess = slow, power
-        with ctx.workprec(bits + 100):
+        with precision_of(bits + 100):
             never = None
             with suppress(LimitError, UnsupportedError):
                 never = ball(1 - level.finishing).real if level else None

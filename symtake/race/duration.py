@@ -10,9 +10,9 @@ from operator import add, mul
 from typing import Any
 
 import sympy as sp
-from flint import arb, ctx
+from flint import arb
 
-from symtake.algebra.decimals import Interval, interval
+from symtake.algebra.decimals import Interval, interval, precision_of
 from symtake.algebra.guarded import Defined, enclosed
 from symtake.algebra.latex import JournalPrinter, Typeset
 from symtake.algebra.nodes import ExactNode
@@ -94,11 +94,21 @@ class Duration(Typeset):
         return [found[move] for move in wanted]
 
     def probability(self, moves: int) -> sp.Expr:
-        """The chance of exactly this many moves."""
+        """The chance of exactly this many moves.
+
+        >>> from symtake import Race
+        >>> Race([1, 2]).passage_time(3).probability(2)
+        3/4
+        """
         return self.probabilities([moves])[0]
 
     def quantile(self, level: Any) -> sp.Expr:
-        """The least number of moves that suffices with at least this chance; oo if none does."""
+        """The least number of moves that suffices with at least this chance; oo if none does.
+
+        >>> from symtake import Race
+        >>> Race([0, 1]).passage_time(1).quantile(0.9)
+        4
+        """
         level, contest = exact(level, "a quantile's level"), self._contest
         if not (level.is_Rational and 0 <= level <= 1):
             raise InputError(
@@ -169,13 +179,23 @@ class Duration(Typeset):
 
     @cached_property
     def mean(self) -> sp.Expr:
-        """The expected number of moves, which may be oo."""
+        """The expected number of moves, which may be oo.
+
+        >>> from symtake import Race
+        >>> Race([0, 1]).passage_time(3).mean
+        6
+        """
         with timed():
             return self._moment(1)
 
     @cached_property
     def variance(self) -> sp.Expr:
-        """The variance of the number of moves; oo where the second moment is infinite."""
+        """The variance of the number of moves; oo where the second moment is infinite.
+
+        >>> from symtake import Race
+        >>> Race([0, 1]).passage_time(1).variance
+        2
+        """
         with timed():
             return self._moment(2)
 
@@ -184,6 +204,11 @@ class Duration(Typeset):
 
         It is rational on a finite board. With a negative step and no floor it has a square root
         for steps of at most 1 in size, and otherwise is a node with `series` and `evalf`.
+
+        >>> from symtake import Race
+        >>> from sympy.abc import t
+        >>> Race([0, 1]).passage_time(1).generating_function(t)
+        t/(2 - t)
         """
         contest = self._contest
         t = variable(t, contest.ring.symbols)
@@ -258,7 +283,7 @@ class _MomentSeries:
             return enclosed(1 - contest.unfinished, bits)
         leader = contest.passages[self.leader]
         guess = int(min(leader.moves_needed(bits // players), 10**30))
-        with ctx.workprec(bits + 150):
+        with precision_of(bits + 150):
             scale, rate = leader.chernoff() if isinstance(leader, Wandering) else (0, 0)
             left, mean, square = [arb(1)] * players, arb(0), arb(0)
             rest = arb(to_flint(self.own or sp.S.Zero))  # Σ (2j + 1)**(order - 1) P(T > j), j > k

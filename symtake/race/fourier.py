@@ -15,9 +15,9 @@ from functools import cached_property
 from itertools import pairwise, repeat
 from math import gcd, isqrt, lcm, prod
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, fmpq
 
-from symtake.algebra.decimals import Interval, interval
+from symtake.algebra.decimals import Interval, interval, precision_of
 from symtake.algebra.numbers import to_flint
 from symtake.limits import require, tick, track
 from symtake.race.steps import Steps
@@ -169,7 +169,7 @@ def winning_chance(players: Sequence[Walk], player: int, bits: int) -> Interval:
     }
     edges = sorted(k for k in cuts if first <= k <= last + 1)
     period = lcm(*(walk.stride // gcd(walk.stride, walk.least) for walk in players))
-    with ctx.workprec(bits + 64 + 4 * max(w.late * (w.span + 1) for w in players).bit_length()):
+    with precision_of(bits + 64 + 4 * max(w.late * (w.span + 1) for w in players).bit_length()):
         total = arb(0, fmpq(1, 2**bits))
         for low, high in pairwise(edges):
             for start in track(range(low, min(high, low + period)), _JOB, period, even=True):

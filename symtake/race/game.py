@@ -89,7 +89,11 @@ class Race(Typeset):
 
     @property
     def players(self) -> int:
-        """The number of players."""
+        """The number of players.
+
+        >>> Race("d4", "d6", "d8").players
+        3
+        """
         return len(self.laws)
 
     @property

@@ -122,7 +122,11 @@ class Steps(Typeset, Mapping[Any, sp.Expr]):
 
     @cached_property
     def is_fair(self) -> bool:
-        """Whether all steps are equally likely, with chances that are numbers."""
+        """Whether all steps are equally likely, with chances that are numbers.
+
+        >>> Steps("2d6").is_fair
+        False
+        """
         return len(set(self.values())) == 1 and not self.chance_symbols
 
     @cached_property

@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from flint import arb, ctx
+from flint import arb
 
 from symtake.algebra import series
+from symtake.algebra.decimals import precision_of
 from symtake.algebra.guarded import ball, guarded
 from symtake.algebra.numbers import to_flint
 from symtake.algebra.polynomials import Element, Ring
@@ -82,7 +83,7 @@ class Wandering(Passage):
         require("terms", (most - min(self.steps)) ** 5, "the roots of this law")
         kernel = sp.Poly(sum(c * x ** (most - step) for step, c in self.steps.items()) - x**most, x)
         others = kernel.exquo(sp.Poly(x - 1, x)).all_roots()
-        with ctx.workprec(100 + 4 * int(self.whole).bit_length()):
+        with precision_of(100 + 4 * int(self.whole).bit_length()):
             roots = [root for root in others if abs(ball(root)) < 1]
         if len(set(roots)) != most - self.is_sure:
             raise UnsupportedError(
