@@ -12,7 +12,7 @@ import sympy as sp
 from flint import fmpq, fmpz
 
 from symtake.algebra.numbers import power, to_flint
-from symtake.limits import require, track
+from symtake.limits import require, tick, track
 
 Point = dict[sp.Symbol, fmpq]
 Program = Callable[[Point], fmpq]
@@ -35,6 +35,7 @@ def _not_rational() -> fmpq:
 def indices(low: int, high: int) -> Iterable[int]:
     """The integers from low to high, within the limits."""
     if high - low < 64:
+        tick("a sum")  # short sums add up when they are nested
         return range(low, high + 1)
     require("terms", high - low + 1, "a sum")
     return track(range(low, high + 1), "a sum", high - low + 1)
@@ -84,7 +85,7 @@ def _fibonacci(x: fmpq, *others: fmpq) -> fmpq:
 
 def _harmonic(x: fmpq, order: fmpq | int = 1) -> fmpq:
     if (n := as_integer(x)) < 0:
-        raise ZeroDivisionError
+        raise ZeroDivisionError if order > 0 else NotRationalError
     return sum((power(fmpq(k), -as_integer(fmpq(order))) for k in indices(1, n)), fmpq(0))
 
 

@@ -191,7 +191,8 @@ class Laplace:
         return [
             Sentence(
                 "From ", low, " to ", high, " both functions are smooth and the phase has one "
-                "highest point, by interval arithmetic. So the integral is asymptotic to ", self.leading, ".",
+                "highest point, by interval arithmetic. So the integral is asymptotic to ",
+                self.leading, ".",
             )
         ]  # fmt: skip
 

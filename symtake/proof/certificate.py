@@ -61,6 +61,12 @@ class Certificate(Reported):
             known = set(self.relies_on) <= set(THEOREMS)
             return bool(self.steps) and known and all(step.check() for step in self.steps)
 
+    def proves(self, statement: Any) -> bool:
+        """Whether it checks and, if it is the proof of one claim, whether that is the statement."""
+        if len(self.steps) == 1 and getattr(self.steps[0], "claim", statement) != statement:
+            return False
+        return self.check()
+
     def report(self) -> Report:
         """The proof, written out."""
         return Report([block for step in self.steps for block in step.explain()])
@@ -140,12 +146,8 @@ class Derivation:
         for number, goal, rule, numbers in self._replay():
             forms = [sp.Ge(*_sides(form), evaluate=False) for form in goal.region.forms]
             where = [piece for form in forms for piece in (", ", form)][1:]
-            relation = sp.Rel(
-                shown(tidied(goal.value, goal.region)),
-                0,
-                goal.relation.replace("=", "==") if goal.relation == "=" else goal.relation,
-                evaluate=False,
-            )
+            sign = "==" if goal.relation == "=" else goal.relation
+            relation = sp.Rel(shown(tidied(goal.value, goal.region)), 0, sign, evaluate=False)
             blocks += [
                 Sentence(f"Goal {number}" + ", for " * bool(where), *where, ":"),
                 Equation(relation),

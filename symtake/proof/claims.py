@@ -15,6 +15,7 @@ from symtake.algebra.numbers import exact
 from symtake.algebra.plain import to_text
 from symtake.algebra.sums import Summation
 from symtake.errors import InputError, UnsupportedError, brief
+from symtake.proof.sizes import basis, expanded, require_few_solutions, require_small
 
 Range = tuple[sp.Symbol, sp.Expr, sp.Expr]
 RELATIONS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
@@ -29,14 +30,21 @@ def substituted(value: sp.Basic, values: dict[sp.Symbol, sp.Expr]) -> sp.Basic:
     values = {symbol: new for symbol, new in values.items() if symbol in value.free_symbols}
     if not values or value.is_Symbol:
         return values.get(value, value)
-    if isinstance(value, Formula):
+    if isinstance(value, sp.Sum | sp.Product | Summation):
+        named = sp.Tuple(*values, *values.values()).free_symbols
+        if clash := named.intersection(value.bound_symbols):
+            raise InputError(f"{min(map(str, clash))} is in given and is an index too; rename one")
+    elif not isinstance(value, sp.Add | sp.Mul | sp.Pow | sp.Function | sp.Max | sp.Min | sp.Tuple):
         return value.subs(values, simultaneous=True)
     parts = [substituted(part, values) for part in value.args]
-    return (
-        value.func(*parts, evaluate=False)
-        if value.is_Add or value.is_Mul or value.is_Pow
-        else value.func(*parts)
-    )
+    if isinstance(value, sp.Add | sp.Mul | sp.Pow | sp.binomial):
+        return value.func(*parts, evaluate=False)
+    return value.func(*parts)
+
+
+def _put(polynomial: sp.Expr, values: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
+    require_small(substituted(polynomial, values))
+    return sp.expand(polynomial.xreplace(values))
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,6 +73,8 @@ class Claim(Typeset):
         symbols = sp.Tuple(self.left, self.right, *self.given, *variables).free_symbols
         if len({symbol.name for symbol in symbols}) < len(symbols):
             raise InputError("two symbols have one name but different assumptions; use just one")
+        if not all(symbol.is_commutative for symbol in symbols):
+            raise UnsupportedError("the symbols of a claim must commute")
         limits = sp.Tuple(*(end for _, *ends in self.ranges for end in ends))
         needed = limits.free_symbols.union(*map(_whole_symbols, (self.left, self.right)))
         needed |= symbols if self.relation not in ("=", "!=") else set()
@@ -72,13 +82,21 @@ class Claim(Typeset):
             raise InputError(
                 f"{missing[0]} needs a range of integers, as in 'for {missing[0]} >= 0'"
             )
-        if any(tie.has(*variables) or not tie.is_polynomial() for tie in self.given):
-            raise InputError("given takes polynomial equations in symbols that have no range")
-        if self.ties and sp.groebner(self.ties, domain=sp.QQ).exprs == [1]:
-            raise InputError("the given equations contradict each other")
+        self._check_given(variables)
         if sp.Tuple(self.left, self.right).has(sp.oo, -sp.oo):
             raise UnsupportedError("a claim must be finite; state it for the partial sums")
         self.nesting  # noqa: B018 (it refuses ranges that depend on each other)
+
+    def _check_given(self, variables: list[sp.Symbol]) -> None:
+        if any(tie.has(*variables) or not expanded(tie).is_polynomial() for tie in self.given):
+            raise InputError("given takes polynomial equations in symbols that have no range")
+        if not all(map(has_rational_coefficients, self.ties)):
+            raise UnsupportedError(
+                "a given equation needs rational coefficients, unless it gives a symbol outright"
+            )
+        require_few_solutions(self.ties)
+        if self.ties and basis(self.ties).exprs == [1]:
+            raise InputError("the given equations contradict each other")
 
     @cached_property
     def nesting(self) -> list[Range]:
@@ -94,17 +112,21 @@ class Claim(Typeset):
     def _solved(self) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Expr]]:
         """Values for the symbols that an equation gives outright, and the other equations."""
         values: dict[sp.Symbol, sp.Expr] = {}
-        ties = [sp.expand(tie) for tie in self.given]
+        ties = [expanded(tie) for tie in self.given]
         while found := [
             (t, s) for t in ties for s in sorted(t.free_symbols, key=str) if t.diff(s).is_Rational
         ]:
             tie, symbol = found[-1]
             change = {symbol: sp.expand(symbol - tie / tie.diff(symbol))}
-            values = {old: value.xreplace(change) for old, value in values.items()} | change
-            ties = [sp.expand(tie.xreplace(change)) for tie in ties]
+            values = {old: _put(v, change) for old, v in values.items()} | change
+            ties = [_put(tie, change) for tie in ties]
         if any(tie.is_number and tie != 0 for tie in ties):
             raise InputError("the given equations contradict each other")
         return values, [tie for tie in ties if tie != 0]
+
+    @property
+    def fixed(self) -> dict[sp.Symbol, sp.Expr]:
+        return self._solved[0]
 
     @property
     def ties(self) -> list[sp.Expr]:
@@ -113,7 +135,7 @@ class Claim(Typeset):
     @cached_property
     def sides(self) -> tuple[sp.Expr, sp.Expr]:
         """The two sides, without the symbols that the given equations fix."""
-        return substituted(self.left, self._solved[0]), substituted(self.right, self._solved[0])
+        return substituted(self.left, self.fixed), substituted(self.right, self.fixed)
 
     def _conditions(self, show: Any, signs: dict[str, str]) -> list[str]:
         found = []
@@ -141,6 +163,13 @@ class Claim(Typeset):
         conditions = r",\ ".join(self._conditions(printer, {**RELATIONS, "in": r"\in \mathbf{Z}"}))
         relation = f"{printer(self.left)} {RELATIONS[self.relation]} {printer(self.right)}"
         return relation + rf" \allowbreak\qquad ({conditions})" * bool(conditions)
+
+
+def has_rational_coefficients(value: sp.Expr) -> bool:
+    """Whether an expression is a rational function of its symbols over the rationals."""
+    if value.is_Add or value.is_Mul or (value.is_Pow and value.exp.is_Integer):
+        return all(map(has_rational_coefficients, value.args))
+    return bool(value.is_Rational or value.is_Symbol)
 
 
 def _whole_symbols(value: sp.Basic) -> set[sp.Symbol]:

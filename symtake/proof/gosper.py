@@ -8,16 +8,11 @@ import sympy as sp
 
 from symtake.algebra.polynomials import Element, Ring
 from symtake.algebra.quotients import Quotient, dependences, primitive
-from symtake.proof.normal import Algebra, Form, Kernel
+from symtake.proof.normal import Algebra, Form, Kernel, factored, power
 from symtake.proof.regions import StuckError, linear
 from symtake.proof.terms import Factorial, Raised, Reciprocal
 
 _HIGHEST_DEGREE = 80
-
-
-def power(value: Quotient, times: int) -> Quotient:
-    top, bottom = (value.top, value.bottom)[:: 1 if times > 0 else -1]
-    return Quotient(top ** abs(times), bottom ** abs(times))
 
 
 def shifted(ring: Ring, value: Element, k: sp.Symbol, by: int) -> Element:
@@ -42,7 +37,7 @@ def ratio(algebra: Algebra, kernel: Kernel, k: sp.Symbol, by: int = 1) -> Quotie
 def _gosper_form(ring: Ring, step: Quotient, k: sp.Symbol) -> tuple[Element, Element, Element]:
     """a, b, c with step = a/b * c(k + 1)/c(k), and a(k) coprime to b(k + h) for all h >= 0."""
     a, b, c = step.top, step.bottom, ring.one
-    above, below = ([ring.coefficients(f, k) for f, _ in side.factor()[1]] for side in (a, b))
+    above, below = ([ring.coefficients(f, k) for f, _ in factored(side)[1]] for side in (a, b))
     gaps = set()
     for f, g in ((f, g) for f in above for g in below if len(f) == len(g) > 1):
         gap = Quotient(f[-2] * g[-1] - g[-2] * f[-1], f[-1] * g[-1] * (len(f) - 1))

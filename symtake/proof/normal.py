@@ -9,17 +9,19 @@ each *kernel*, a product of gammas, powers, sums and sequence terms, to a ration
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property, reduce
-from math import factorial, prod
+from math import comb, factorial, prod
 from typing import Any
 
 import sympy as sp
+from flint import fmpz_mpoly
 
 from symtake.algebra.formula import SequenceTerm
 from symtake.algebra.polynomials import Element, Ring
 from symtake.algebra.quotients import Quotient
 from symtake.algebra.recurrence import INDEX
 from symtake.limits import tick
-from symtake.proof.regions import Region, StuckError, UndecidedError, linear
+from symtake.proof.regions import Region, StuckError, linear
+from symtake.proof.sizes import basis
 from symtake.proof.terms import Choose, Factorial, Raised, Reciprocal, Step, Total
 
 # The factors of a kernel are sp.gamma(form), Raised(base, variable), a Total or a SequenceTerm.
@@ -27,6 +29,28 @@ Kernel = frozenset[tuple[sp.Expr, int]]
 Form = dict[Kernel, Quotient]
 ONE: Kernel = frozenset()
 _LONGEST = 300  # factors in a product that is multiplied out
+_WIDEST = 20_000  # terms in such a product, or in a polynomial that is factored
+
+
+def power(value: Quotient, times: int) -> Quotient:
+    top, bottom = (value.top, value.bottom)[:: 1 if times > 0 else -1]
+    if abs(times) > _LONGEST or max(_degree(top), _degree(bottom)) * abs(times) > 2 * _LONGEST:
+        raise StuckError
+    return Quotient(top ** abs(times), bottom ** abs(times))
+
+
+def _degree(polynomial: Element) -> int:
+    return int(polynomial.total_degree()) if isinstance(polynomial, fmpz_mpoly) else 0
+
+
+def factored(polynomial: Element) -> tuple[int, list[tuple[Element, int]]]:
+    """The constant factor and the irreducible ones, unless FLINT would take too long."""
+    if not isinstance(polynomial, fmpz_mpoly):
+        return int(polynomial), []
+    if len(polynomial) > 1 and (len(polynomial) > _WIDEST or _degree(polynomial) > 2 * _LONGEST):
+        raise StuckError
+    content, found = polynomial.factor()
+    return int(content), [(factor, int(times)) for factor, times in found]
 
 
 def _kernel(factors: Iterable[tuple[sp.Expr, int]]) -> Kernel:
@@ -69,7 +93,7 @@ class Algebra:
         self._known: dict[sp.Expr, Form] = {}
 
     def rational(self, value: sp.Expr) -> Quotient:
-        return Quotient(*self.ring.fraction(sp.S.One * value))
+        return Quotient(*self.ring.fraction(sp.sympify(value, strict=True)))
 
     def _constant(self, value: Any) -> Form:
         return added([(ONE, self.rational(value))])
@@ -131,7 +155,7 @@ class Algebra:
                 self.region.require(form)
             elif self.region.implies(-1 - form) or (self.strict and not self.region.decides(form)):
                 return {}
-        if form.is_Integer and form < 20_000:
+        if form.is_Integer and 0 <= form < 20_000:
             return self._constant(sp.Integer(factorial(form)) ** sign)
         shift = int(sp.floor(linear(form)[1])) + 1
         base = form + 1 - shift
@@ -142,7 +166,10 @@ class Algebra:
 
     def rising(self, base: sp.Expr, length: int) -> Quotient:
         """Γ(base + length) / Γ(base)."""
-        if abs(length) > _LONGEST:
+        if (
+            abs(length) > _LONGEST
+            or comb(abs(length) + len(base.free_symbols), abs(length)) > _WIDEST
+        ):
             raise StuckError
         start = self.rational(base)
         factors = (start + i for i in range(min(length, 0), max(length, 0)))
@@ -153,20 +180,16 @@ class Algebra:
         coefficients, constant = linear(exponent)
         value, factors = self.rational(base), Counter[sp.Expr]()
         for sign, part in ((1, value.top), (-1, value.bottom)):
-            content, found = (part, []) if not self.ring.symbols else part.factor()
-            factors.update({self.ring.expression(f): sign * int(t) for f, t in found})
-            factors.update(
-                {
-                    sp.Integer(p): sign * t
-                    for p, t in sp.factorint(int(content), limit=10**4).items()
-                }
-            )
-        if abs(constant) > 100 * _LONGEST:
-            raise StuckError
+            content, found = factored(part)
+            if content.bit_length() > 2000 or abs(constant) > 100 * _LONGEST:
+                raise StuckError
+            primes = sp.factorint(content, limit=10**4)
+            factors.update({self.ring.expression(f): sign * t for f, t in found})
+            factors.update({sp.Integer(p): sign * t for p, t in primes.items()})
         powers = (
             (Raised(f, v), t * int(c)) for f, t in factors.items() for v, c in coefficients.items()
         )
-        return {_kernel(powers): self.rational(base**constant)}
+        return {_kernel(powers): self.rational(sp.Pow(base, constant, evaluate=False))}
 
     def _sequence(self, term: SequenceTerm) -> Form:
         """A term, through the recurrence, in the first terms that occur of its sequence."""
@@ -188,7 +211,7 @@ class Algebra:
 
     @cached_property
     def _basis(self) -> Any:
-        return sp.groebner(self.ties, *self.ring.symbols, domain=sp.QQ)
+        return basis(self.ties, *self.ring.symbols)
 
     def vanishes(self, polynomial: Element) -> bool:
         if polynomial == 0 or not self.ties:
@@ -203,137 +226,5 @@ class Algebra:
 
     def factors(self, polynomial: Element) -> Mapping[sp.Expr, int]:
         """The irreducible factors, and the constant one."""
-        content, found = polynomial.factor() if self.ring.symbols else (polynomial, [])
-        return {sp.Integer(int(content)): 1} | {self.ring.expression(f): int(t) for f, t in found}
-
-    def require_nonzero(self, value: sp.Expr) -> None:
-        """Show that an expression is 0 at no point of the region."""
-        region = self.region
-        if value.is_Mul or value.is_Pow:
-            for part in value.args if value.is_Mul else [value.base]:
-                self.require_nonzero(part)
-        elif isinstance(value, Choose):
-            region.require(value.args[1])
-            if not self.is_generic(value.args[0]):
-                region.require(value.args[0] - value.args[1])
-        elif isinstance(value, Reciprocal):
-            if not self.is_generic(value.args[0]):
-                region.require(value.args[0])
-        elif not isinstance(value, Factorial | Raised):
-            if value.atoms(sp.Function, SequenceTerm):
-                self.require_sign(value, strictly=True)
-            else:
-                for factor in self.factors(self.rational(value).top):
-                    self._require_no_root(factor)
-
-    def _require_no_root(self, factor: sp.Expr) -> None:
-        region, symbols = self.region, factor.free_symbols
-        free = symbols - region.variables
-        if free & self.tied:
-            if sp.groebner([*self.ties, factor], *self.ring.symbols, domain=sp.QQ).exprs != [1]:
-                raise StuckError
-        elif free:  # it is enough that some coefficient of the indeterminates is nonzero
-            coefficients = sp.Poly(factor, *sorted(free, key=sp.default_sort_key)).coeffs()
-            self.require_nonzero(min(coefficients, key=sp.count_ops))
-        elif region.is_whole(factor):
-            if not region.given(factor, -factor).is_empty:
-                region.decides(factor), region.decides(-factor)  # raises, if a split would help
-                raise StuckError
-        elif len(symbols) > 1 and not (region.is_positive(factor) or region.is_positive(-factor)):
-            raise StuckError  # in one variable, being irreducible, it has no whole root
-
-    def require_defined(self, value: sp.Expr) -> None:
-        """Show that an expression that a proof brings in has a value at every point."""
-        if value.is_Pow and value.exp < 0:
-            self.require_nonzero(value.base)
-        if isinstance(value, Raised):
-            if value.args[0].free_symbols & self.region.variables or not self.region.is_whole(
-                value.args[1]
-            ):
-                raise StuckError
-            self.require_nonzero(value.args[0])
-        if isinstance(value, Choose) and not self.region.is_whole(value.args[1]):
-            raise StuckError
-        if isinstance(value, SequenceTerm):
-            if not self.region.is_whole(value.index):
-                raise StuckError
-            self.region.require(value.index - 1)
-        elif isinstance(value, Total):
-            index, (low, high) = sp.Dummy(), value.args[2:]
-            if not (self.region.is_whole(low) and self.region.is_whole(high)):
-                raise StuckError
-            inside = self.region.given(index - low, high - index, new=[index])
-            Algebra([value.at(index)], inside, self.ties).require_defined(value.at(index))
-        else:
-            if isinstance(value, Factorial) and not self.is_generic(value.args[0]):
-                self.region.require(value.args[0])
-            for part in value.args:
-                self.require_defined(part)
-
-    def require_sign(self, value: sp.Expr, strictly: bool) -> None:
-        """Show that an expression is positive, or at least 0, since each of its terms is."""
-        signs = []
-        for kernel, quotient in Algebra(self.values, self.region, self.ties, strict=True).terms(
-            value
-        ):
-            if not all(_is_positive(factor, self.region) for factor in kernel):
-                raise StuckError
-            for factor in self.factors(quotient.bottom):
-                self._require_no_root(factor)
-            sign, zeros = 1, False
-            for factor, times in self.factors(quotient.top * quotient.bottom).items():
-                found, may_vanish = self._sign(factor, even=times % 2 == 0)
-                sign, zeros = sign * found, zeros or may_vanish
-            if sign < 0:
-                raise StuckError
-            signs.append(not zeros)
-        if strictly and not any(signs):
-            raise StuckError
-
-    def terms(self, value: sp.Expr) -> list[tuple[list[sp.Expr], Quotient]]:
-        """The normal form, with each gamma moved to where it is positive on the region."""
-        found = []
-        for kernel, quotient in self.normal(value).items():
-            factors = []
-            for factor, times in kernel:
-                if isinstance(factor, sp.gamma) and not self.is_generic(factor.args[0]):
-                    least = self.region.bounds(factor.args[0])[0]
-                    if not isinstance(least, int):
-                        raise StuckError
-                    quotient = reduce(
-                        lambda q, r: q / r if times > 0 else q * r,
-                        [self.rising(factor.args[0], 1 - least)] * abs(times),
-                        quotient,
-                    )
-                    factor = Factorial(factor.args[0] - least)
-                factors.append(factor)
-            found.append((factors, quotient))
-        return found
-
-    def _sign(self, factor: sp.Expr, even: bool) -> tuple[int, bool]:
-        """The sign of an irreducible polynomial's power, and whether it may be 0."""
-        region = self.region
-        if factor.free_symbols - region.variables:
-            raise StuckError
-        for strictly in (True, False):
-            for sign in (1, -1):
-                value = sign * factor
-                if (
-                    region.implies(value - int(strictly))
-                    if region.is_whole(value)
-                    else region.is_positive(value, strictly)
-                ):
-                    return 1 if even else sign, not strictly
-        if even:
-            return 1, True
-        if len(factor.free_symbols) == 1:  # beyond its roots it has a sign
-            (variable,) = factor.free_symbols
-            reach = 1 + max(int(abs(root)) for root in sp.Poly(factor).nroots(maxsteps=200))
-            region.decides(variable - reach), region.decides(variable + reach)
-        raise UndecidedError(factor) if region.is_whole(factor) else StuckError
-
-
-def _is_positive(factor: sp.Expr, region: Region) -> bool:
-    if isinstance(factor, Raised):
-        return bool(factor.args[0].is_Integer and factor.args[0] > 0)
-    return isinstance(factor, Factorial)
+        content, found = factored(polynomial)
+        return {sp.Integer(content): 1} | {self.ring.expression(f): t for f, t in found}

@@ -1,26 +1,23 @@
-"""A claim at integer points: its exact values there, and the search for a counterexample."""
+"""The search for a counterexample among the integer points of a claim."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
-from operator import eq, ge, gt, le, lt, ne
 from random import Random
 from typing import Any
 
 import sympy as sp
 from flint import fmpq
 
-from symtake.algebra.evaluation import NotRationalError, Point, Program, compiled, indices
-from symtake.algebra.numbers import power, to_flint, to_sympy
+from symtake.algebra.evaluation import NotRationalError, Point, Program, compiled
+from symtake.algebra.numbers import to_sympy
 from symtake.algebra.polynomials import Ring
-from symtake.algebra.sums import FiniteSum
-from symtake.errors import InputError, LimitError, UnsupportedError, brief
-from symtake.limits import require, tick, timed
+from symtake.errors import InputError, LimitError, brief
+from symtake.limits import tick, timed
 from symtake.proof.claims import Claim
-
-_HOLDS = {"=": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
+from symtake.proof.values import RELATES, holds, if_defined, is_plain, written_out
 
 
 @dataclass(frozen=True)
@@ -30,50 +27,6 @@ class Failure:
     point: dict[sp.Symbol, sp.Expr]
     values: tuple[sp.Expr | None, sp.Expr | None]
     distance: int = 0
-
-
-def _written_out(value: sp.Basic, point: dict[sp.Symbol, Any]) -> sp.Expr:
-    """The value at a point in SymPy's arithmetic, with our own loop for every sum."""
-    tick("evaluating the claim")
-    if value.free_symbols <= set(point):
-        with suppress(NotRationalError):
-            return to_sympy(compiled(value)({s: to_flint(v) for s, v in point.items()}))
-    if isinstance(value, sp.Sum | sp.Product | FiniteSum):
-        *inner, (index, *ends) = value.args[1:]
-        term = value.func(value.args[0], *inner) if inner else value.args[0]
-        low, high = (_written_out(end, point) for end in ends)
-        if not (low.is_Integer and high.is_Integer):
-            raise InputError(f"the limits of {brief(value)} are not whole numbers at {point}")
-        backwards = high < low and not isinstance(value, FiniteSum)
-        span = indices(*map(int, (high + 1, low - 1) if backwards else (low, high)))
-        terms = [_written_out(term, {**point, index: sp.Integer(i)}) for i in span]
-        if isinstance(value, sp.Product):
-            return sp.Mul(*terms) ** (-1 if backwards else 1)
-        return sp.Add(*terms) * (-1 if backwards else 1)
-    if isinstance(value, sp.Add | sp.Mul | sp.Pow | sp.Function) and not isinstance(
-        value, sp.Piecewise
-    ):
-        parts = [
-            _written_out(p, point) if isinstance(p, sp.Expr) else p.subs(point) for p in value.args
-        ]
-        if value.is_Pow and parts[1].is_Rational:
-            power(
-                fmpq(10) + max((abs(to_flint(r)) for r in parts[0].atoms(sp.Rational)), default=0),
-                10 * int(parts[1]),
-            )
-        elif not (value.is_Add or value.is_Mul):
-            require(
-                "terms",
-                100 * max((abs(int(p)) for p in parts if p.is_Rational), default=0),
-                brief(value),
-            )
-        result = value.func(*parts)
-        result = sp.expand_func(result) if isinstance(result, sp.binomial) else result
-    else:
-        result = value.subs(point).doit()
-    if result.has(sp.zoo, sp.nan, sp.oo, -sp.oo):
-        raise ZeroDivisionError
-    return result
 
 
 @dataclass
@@ -96,8 +49,14 @@ class Explorer:
 
     @cached_property
     def _programs(self) -> list[Program] | None:
+        """The sides in rational arithmetic, if any number will do for an indeterminate."""
+        sides = sp.Tuple(*self.claim.sides)
+        uneven = sp.Tuple(*sides.atoms(sp.Max, sp.Min, sp.Mod, sp.Abs, sp.floor, sp.ceiling))
+        narrowed = not is_plain([*self._indeterminates, *self.claim.fixed])
+        if self.claim.ties or (narrowed and uneven.has(*self._indeterminates)):
+            return None
         with suppress(NotRationalError):
-            return None if self.claim.ties else [compiled(side) for side in self.claim.sides]
+            return [compiled(side) for side in sides]
         return None
 
     def _end(self, end: sp.Expr, point: Point, lower: bool) -> int | None:
@@ -143,11 +102,9 @@ class Explorer:
             for point in level:
                 if failure := self.test(point, self.level):
                     return failure
-            self.visited, self.level, self.exhausted = (
-                self.visited + len(level),
-                self.level + 1,
-                not self._more,
-            )
+            self.visited += len(level)
+            self.level += 1
+            self.exhausted = not self._more
         return None
 
     def probe(self, landmarks: Iterable[int]) -> Failure | None:
@@ -201,8 +158,9 @@ class Explorer:
         if self._programs:
             with suppress(NotRationalError):
                 return self._test_rationally(self._programs, point, exact, distance)
-        sides = [_defined(_written_out, side, exact) for side in self.claim.sides]
-        if None in sides or not self._holds(*sides):
+        sides = [if_defined(written_out, side, exact) for side in self.claim.sides]
+        self.sampled = True
+        if None in sides or not holds(self.claim, *sides):
             return Failure(exact, (sides[0], sides[1]), distance)
         return None
 
@@ -217,50 +175,20 @@ class Explorer:
                 x: fmpq(rng.getrandbits(30) + 1, rng.getrandbits(40) + 2**40)
                 for x in self._indeterminates
             }
-            values = [_defined(program, point | trial) for program in programs]
+            values = [if_defined(program, point | trial) for program in programs]
             defined = not any(value is None for value in values)
-            if defined and _HOLDS[self.claim.relation](*values):
+            if defined and RELATES[self.claim.relation](*values):
                 return None
             if defined and self.claim.relation == "=":
                 break
         if self._indeterminates and defined:
             with suppress(LimitError), timed(1 / 60):
-                left, right = (_written_out(side, exact) for side in self.claim.sides)
+                left, right = (written_out(side, exact) for side in self.claim.sides)
                 return Failure(exact, (left, right), distance)
         if defined:
             exact = exact | {x: to_sympy(value) for x, value in trial.items()}
         left, right = (None if value is None else to_sympy(value) for value in values)
         return Failure(exact, (left, right), distance)
-
-    def _holds(self, left: sp.Expr, right: sp.Expr) -> bool:
-        """The relation between two values that are not both rational numbers."""
-        relation, gap = self.claim.relation, left - right
-        self.sampled = True
-        if self.claim.ties and gap.is_rational_function():
-            # By the Nullstellensatz, it vanishes at every solution when this has none.
-            equations = [*self.claim.ties, 1 - sp.Dummy() * sp.numer(sp.together(gap))]
-            return bool(sp.groebner(equations).exprs == [1]) == (relation == "=")
-        trial = {x: sp.Rational(3 + 2 * i, 17 + 4 * i) for i, x in enumerate(self._indeterminates)}
-        if not self.claim.ties and not gap.atoms(sp.core.function.AppliedUndef):
-            with suppress(sp.PrecisionExhausted, TypeError):
-                number = gap.subs(trial).evalf(15, strict=True)
-                if number.is_number and number.is_finite and number != 0 and abs(number)._prec > 20:
-                    return bool(_HOLDS[relation](number, 0))
-        if sp.expand(gap) == 0 or sp.simplify(gap) == 0:
-            return bool(_HOLDS[relation](0, 0))
-        raise UnsupportedError(f"cannot tell exactly whether {brief(gap)} is 0")
-
-
-def _defined(function: Any, *arguments: Any) -> Any:
-    """A value, or None where it is undefined."""
-    try:
-        return function(*arguments)
-    except ZeroDivisionError:
-        return None
-    except InputError as error:
-        if "a positive whole number in this formula" in str(error):
-            return None
-        raise
 
 
 def _constants(claim: Claim) -> set[int]:

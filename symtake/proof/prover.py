@@ -14,9 +14,9 @@ import sympy as sp
 from symtake.algebra.formula import SequenceTerm
 from symtake.limits import tick
 from symtake.proof import gosper, rules
-from symtake.proof.normal import Algebra
 from symtake.proof.regions import StuckError, UndecidedError, linear
 from symtake.proof.rules import Goal, Rule
+from symtake.proof.signs import Signs
 from symtake.proof.terms import Total, by_sums, tidied
 
 _MOST_CASES, _DEEPEST, _HIGHEST_ORDER, _MOST_INDUCTIONS = 300, 70, 6, 5
@@ -124,10 +124,8 @@ def _aligned(first: Total, second: Total) -> bool:
     return all(gap.is_Integer and abs(gap) < 40 for gap in gaps)
 
 
-def _inside(
-    goal: Goal, values: list[sp.Expr], k: sp.Symbol, low: sp.Expr, high: sp.Expr
-) -> Algebra:
-    return Algebra(values, goal.region.given(k - low, high - k, new=[k]), goal.ties)
+def _inside(goal: Goal, values: list[sp.Expr], k: sp.Symbol, low: sp.Expr, high: sp.Expr) -> Signs:
+    return Signs(values, goal.region.given(k - low, high - k, new=[k]), goal.ties)
 
 
 def _cuts(goal: Goal, key: Total, k: sp.Symbol, doubt: UndecidedError) -> Iterator[Rule]:
@@ -192,7 +190,7 @@ def _directions(goal: Goal) -> Iterator[tuple[sp.Symbol, int]]:
 
 
 def _induction(
-    goal: Goal, algebra: Algebra, variable: sp.Symbol, direction: int, found: list[object]
+    goal: Goal, algebra: Signs, variable: sp.Symbol, direction: int, found: list[object]
 ) -> Iterator[Rule]:
     coefficients = [algebra.ring.factored(value) for value in found]
     if coefficients[-1] != 0:

@@ -12,6 +12,7 @@ from symtake.algebra.parser import Functions, Parser
 from symtake.algebra.sums import FiniteSum
 from symtake.errors import InputError, brief
 from symtake.proof.claims import RELATIONS, Claim, Range
+from symtake.proof.sizes import require_small
 
 
 def _sum(term: sp.Expr, index: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
@@ -23,7 +24,8 @@ def _sum(term: sp.Expr, index: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
 def _product(term: sp.Expr, index: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
     if not index.is_Symbol:
         raise InputError("write a product as product(term, index, low, high)")
-    return sp.Expr.__new__(sp.Product, term, sp.Tuple(index, low, _inert(sp.Max, high, low - 1)))
+    last = _inert(sp.Max, high, _plus(low, -1))  # so that it may be empty, but never reversed
+    return sp.Expr.__new__(sp.Product, term, sp.Tuple(index, low, last))
 
 
 def _inert(function: Any, *arguments: sp.Expr) -> sp.Expr:
@@ -74,7 +76,7 @@ class _ClaimParser(Parser):
 
 def _bounds(parser: _ClaimParser) -> list[Range]:
     """Ranges from clauses such as ``n >= 1``, ``0 <= k <= n`` and ``m = 3``."""
-    clauses = list(parser.clauses())
+    start, clauses = parser.next, list(parser.clauses())
     subjects = []
     for token, values, signs in clauses:
         places = range(1, len(values) - 1) if values[2:] else [0 if values[0].is_Symbol else 1]
@@ -82,6 +84,7 @@ def _bounds(parser: _ClaimParser) -> list[Range]:
             not all(values[i].is_Symbol for i in places)
             or len({s[0] for s in signs}) > 1
             or "!=" in signs
+            or signs.count("=") > 1
         ):
             raise parser.error("write a range as n >= 0 or 0 <= k <= n", token)
         subjects.append([values[i] for i in places])
@@ -101,14 +104,22 @@ def _bounds(parser: _ClaimParser) -> list[Range]:
                 lows[variable].append(_beyond(values[first], sum(gaps[first:i])))
             if i + 1 < len(values):
                 highs[variable].append(_beyond(values[i + 1], -gaps[i]))
-            if signs == ["="]:
-                lows[variable] = highs[variable] = [values[1 - i]]
+            if signs == ["="]:  # it is the other end too
+                (highs if i else lows)[variable].append(values[1 - i])
 
     def end(function: Any, ends: list[sp.Expr], default: sp.Expr) -> sp.Expr:
+        if any(value.has(sp.oo) and _infinity(value) != default for value in ends):
+            raise parser.error("only a range's lower end may be -oo, and its upper end oo", start)
         ends = [value for value in ends if not value.has(sp.oo)]
         return _inert(function, *ends) if ends[1:] else ends[0] if ends else default
 
     return [(v, end(sp.Max, lows[v], -sp.oo), end(sp.Min, highs[v], sp.oo)) for v in lows]
+
+
+def _infinity(value: sp.Expr) -> sp.Expr | None:
+    """The infinity that an end is, if it is no more than one with a sign."""
+    factors = sp.Mul.make_args(value)
+    return sp.Mul(*factors) if all(f in (sp.oo, -sp.oo, 1, -1) for f in factors) else None
 
 
 def _beyond(value: sp.Expr, steps: int) -> sp.Expr:
@@ -121,6 +132,10 @@ def _beyond(value: sp.Expr, steps: int) -> sp.Expr:
     )
     if not whole:
         value = _inert(sp.floor if steps > 0 else sp.ceiling, value)
+    return _plus(value, steps)
+
+
+def _plus(value: sp.Expr, steps: int) -> sp.Expr:
     return value + steps if value.is_Atom else sp.Add(value, steps, evaluate=False)
 
 
@@ -142,6 +157,9 @@ def read_claim(text: str, more: tuple[Range, ...] = (), ties: tuple[sp.Expr, ...
         for token, sides, relations in parser.clauses():
             if relations != ["="]:
                 raise parser.error("after 'given' come equations", token)
+            if sp.Tuple(*sides).atoms(sp.Function, sp.Max, sp.Min, sp.Product, FiniteSum):
+                raise parser.error("given takes polynomial equations, with no functions", token)
+            require_small(sp.Tuple(*sides))
             given.append(sides[0] - sides[1])
     parser.finish()
     extra, recipe = sp.Tuple(sp.Tuple(*more), sp.Tuple(*ties)), (read_claim, (text, more, ties))

@@ -8,6 +8,8 @@ from typing import Any
 
 import sympy as sp
 
+from symtake.proof.sizes import expanded
+
 # Σ coefficient * variable + constant >= 0, with coprime coefficients.
 Row = tuple[frozenset[tuple[sp.Symbol, int]], int]
 _VALUE = sp.Dummy("value")
@@ -27,7 +29,7 @@ class UndecidedError(StuckError):
 @lru_cache(maxsize=2**14)
 def linear(form: sp.Expr) -> tuple[dict[sp.Symbol, sp.Rational], sp.Rational]:
     """The coefficients and the constant of a linear form."""
-    terms = dict(sp.expand(form).as_coefficients_dict())
+    terms = dict(expanded(form).as_coefficients_dict())
     constant = terms.pop(sp.S.One, sp.S.Zero)
     if not all(key.is_Symbol and value.is_Rational for key, value in terms.items()):
         raise StuckError

@@ -10,10 +10,12 @@ from typing import Any
 import sympy as sp
 from flint import fmpq_poly
 
+from symtake.algebra.formula import SequenceTerm
 from symtake.algebra.numbers import to_flint
 from symtake.algebra.report import Equation, Sentence
 from symtake.proof.normal import ONE, Algebra
 from symtake.proof.regions import Region, StuckError
+from symtake.proof.signs import Signs
 from symtake.proof.terms import Total, by_sums, shown, tidied
 
 
@@ -29,8 +31,8 @@ class Goal:
     def where(self, *forms: sp.Expr, new: Any = ()) -> "Goal":
         return replace(self, region=self.region.given(*forms, new=new))
 
-    def algebra(self, *others: sp.Expr, strict: bool = False) -> Algebra:
-        return Algebra([self.value, *others], self.region, self.ties, strict)
+    def algebra(self, *others: sp.Expr, strict: bool = False) -> Signs:
+        return Signs([self.value, *others], self.region, self.ties, strict)
 
     def require(self, condition: Any) -> None:
         if not condition:
@@ -38,7 +40,18 @@ class Goal:
 
     def require_fresh(self, symbol: sp.Symbol) -> None:
         taken = sp.Tuple(self.value, *self.ties).has(symbol) or symbol in self.region.variables
-        self.require(symbol.is_Symbol and not taken)
+        self.require(symbol.is_Symbol and symbol == sp.Symbol(symbol.name) and not taken)
+
+    def require_familiar(self, value: sp.Expr, *new: sp.Symbol) -> None:
+        """An expression that a step brings in has only the goal's symbols, sums and sequences.
+
+        So no name in it can be captured by a sum, and it appeals to no unchecked recurrence.
+        """
+        known = sp.Tuple(tidied(self.value, self.region), self.value, *self.ties)
+        self.require(value.free_symbols <= known.free_symbols.union(self.region.variables, new))
+        self.require(value.atoms(Total) <= known.atoms(Total))
+        sequences = {term.at(0) for term in known.atoms(SequenceTerm)}
+        self.require(all(term.at(0) in sequences for term in value.atoms(SequenceTerm)))
 
 
 class Rule:
@@ -81,7 +94,7 @@ class Normalise(Rule):
 
 @dataclass(frozen=True)
 class Split(Rule):
-    """Cases by the value of a whole form: below the first cut, from each to the next, and beyond."""
+    """Cases on a whole form: below the first cut, from each cut to the next, and beyond."""
 
     form: sp.Expr
     cuts: tuple[int, ...] = (0,)
@@ -186,7 +199,7 @@ class Telescope(Rule):
         def at(value: sp.Expr) -> sp.Expr:
             return self.antidifference.xreplace({k: value})
 
-        goal.require(all(part.args[1] != k for part in at(k).atoms(Total)))
+        goal.require_familiar(at(k), k)
         goal.where(k - low, high + 1 - k, new=[k]).algebra(at(k)).require_defined(at(k))
         terms = sp.Add(*(coefficient * key.at(k) for key, coefficient in coefficients.items()))
         each = replace(goal.where(k - low, high - k, new=[k]), relation="=")
@@ -207,12 +220,23 @@ class Telescope(Rule):
         ]  # fmt: skip
 
 
+def _is_polynomial(value: sp.Expr) -> bool:
+    """With rational coefficients."""
+    if value.is_Pow:
+        return bool(value.exp.is_Integer and value.exp > 0) and _is_polynomial(value.base)
+    if value.is_Add or value.is_Mul:
+        return all(map(_is_polynomial, value.args))
+    return bool(value.is_Rational or value.is_Symbol)
+
+
 def _recurrence(goal: Goal, variable: sp.Symbol, direction: int, coefficients: Any) -> Goal:
-    """The goal that Σ coefficients[j] value(variable + j direction) = 0, wherever all are in range."""
+    """The goal that Σ coefficients[j] value(variable + j direction) = 0, where all are in range."""
     goal.require(
         variable in goal.region.variables and direction in (1, -1) and len(coefficients) > 1
     )
-    goal.require(all(c.is_polynomial() and not c.atoms(sp.Function) for c in coefficients))
+    for coefficient in coefficients:
+        goal.require(_is_polynomial(coefficient))
+        goal.require_familiar(coefficient)
     shifts = [{variable: variable + j * direction} for j in range(len(coefficients))]
     step = goal.where(*(form.xreplace(shifts[-1]) for form in goal.region.forms))
     terms = (c * goal.value.xreplace(shift) for c, shift in zip(coefficients, shifts, strict=True))

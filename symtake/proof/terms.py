@@ -6,7 +6,9 @@ from typing import Any, Self
 import sympy as sp
 
 from symtake.algebra.sums import FiniteSum
+from symtake.limits import tick
 from symtake.proof.regions import Region, StuckError
+from symtake.proof.sizes import expanded
 
 _WRITTEN_OUT = 70  # the longest sum of fixed length that is replaced by its terms
 
@@ -18,7 +20,7 @@ class Inert(sp.Function):  # type: ignore[misc]
 
     def __new__(cls, *arguments: Any) -> Self:
         fixed, forms = arguments[: cls.linear_from], arguments[cls.linear_from :]
-        node: Self = sp.Expr.__new__(cls, *fixed, *(sp.expand(sp.S.One * form) for form in forms))
+        node: Self = sp.Expr.__new__(cls, *fixed, *(expanded(sp.S.One * form) for form in forms))
         return node
 
     def _eval_evalf(self, prec: int) -> None:
@@ -81,6 +83,7 @@ def total(term: sp.Expr, index: sp.Symbol, low: sp.Expr, high: sp.Expr) -> Total
 def tidied(value: sp.Expr, region: Region) -> sp.Expr:
     """An equal expression, without empty sums, and with short ones written out."""
     if isinstance(value, Total):
+        tick("the proof")
         low, high = value.args[2:]
         if region.implies(low - high - 1):
             return sp.S.Zero

@@ -1,5 +1,6 @@
 """From a claim to a goal in the functions of `terms`, showing on the way that it is defined."""
 
+from math import lcm
 from typing import Any
 
 import sympy as sp
@@ -8,9 +9,10 @@ from symtake.algebra.counting import Binomial, Power
 from symtake.algebra.formula import Formula, SequenceTerm
 from symtake.algebra.sums import FiniteSum
 from symtake.proof.claims import Claim
-from symtake.proof.normal import Algebra
 from symtake.proof.regions import Region, StuckError, linear
 from symtake.proof.rules import Goal
+from symtake.proof.signs import Signs
+from symtake.proof.sizes import expanded, require_small
 from symtake.proof.terms import Choose, Factorial, Raised, Step, total
 
 _HALF = sp.S.Half
@@ -43,7 +45,7 @@ class _Translator:
         limits = [form for i, low, high in sums.values() for form in (i - low, high - i)]
         region = self.region.given(*limits, new=[index for index, _, _ in sums.values()])
         if not region.is_empty:
-            algebra = Algebra([value], region, self.ties)
+            algebra = Signs([value], region, self.ties)
             algebra.require_nonzero(value) if nonzero else algebra.require_defined(value)
         return value
 
@@ -57,7 +59,7 @@ class _Translator:
         if value.is_Rational:
             return sp.floor(value)
         coefficients, constant = linear(value)
-        scale = sp.ilcm(constant.q, *(c.q for c in coefficients.values()))
+        scale = lcm(constant.q, *(c.q for c in coefficients.values()))
         q = self.names.setdefault(
             sp.floor(value, evaluate=False), sp.Dummy("q", dummy_index=100 + len(self.names))
         )
@@ -91,15 +93,16 @@ class _Translator:
 
     def _power(self, base: sp.Expr, exponent: sp.Expr, sums: dict[sp.Symbol, Any]) -> sp.Expr:
         if exponent.is_Rational and exponent.q == 2 and base.is_Rational and base != 0:
-            return self._root(base) ** exponent.p
+            return self._power(self._root(base), sp.Integer(exponent.p), sums)
         if exponent.is_Integer and abs(exponent) <= 1000:
+            require_small(sp.Pow(base.as_coeff_Mul()[0], exponent, evaluate=False))
             return (self._checked(base, sums, nonzero=True) if exponent < 0 else base) ** exponent
         if base == 0:
             self._checked(Factorial(self._whole(exponent, sums)), sums)
             return Step(-exponent)
         if isinstance(base, Raised) and exponent.is_Integer:
             return Raised(base.args[0], base.args[1] * exponent)
-        if base.atoms(sp.Function):
+        if base.atoms(sp.Function, SequenceTerm):
             raise StuckError
         return self._checked(Raised(base, exponent), sums)
 
@@ -125,7 +128,7 @@ class _Translator:
         if isinstance(value, Formula):
             return self._formula(value, sums)
         if isinstance(value, SequenceTerm):
-            return self._checked(value.at(sp.expand(self.translate(value.index, sums))), sums)
+            return self._checked(value.at(expanded(self.translate(value.index, sums))), sums)
         if value is sp.I or value is sp.GoldenRatio:
             return (
                 self._root(sp.S.NegativeOne)

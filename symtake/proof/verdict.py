@@ -28,7 +28,7 @@ class Verdict(Reported):
     _point: tuple[tuple[sp.Symbol, sp.Expr], ...] | None = field(default=None)
 
     def __post_init__(self) -> None:
-        if self.certificate is not None and not self.certificate.check():
+        if self.certificate is not None and not self.certificate.proves(self.statement):
             object.__setattr__(self, "certificate", None)
             object.__setattr__(self, "evidence", "no further than a proof that failed its check")
 

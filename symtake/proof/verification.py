@@ -1,11 +1,14 @@
 """Deciding a claim: a quick look, then a proof, then a long search for a counterexample."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
+import sympy as sp
+
 from symtake.algebra.plain import to_text
 from symtake.errors import InputError, LimitError, SymtakeError, UnsupportedError, brief
-from symtake.limits import exceeded, timed
+from symtake.limits import timed
 from symtake.proof.certificate import Certificate, Derivation, Evaluation
 from symtake.proof.claims import Claim, checked_range, claim_of, equations
 from symtake.proof.points import Explorer, Failure
@@ -55,17 +58,11 @@ def decide(claim: Claim) -> Verdict:
                 failure = failure or (None if explorer.exhausted else explorer.probe(()))
         except (LimitError, UnsupportedError) as error:
             trouble = error
-        if not failure and explorer.exhausted and not explorer.visited:
+        if not failure and not explorer.visited and (explorer.exhausted or _is_vacuous(claim)):
             raise InputError(f"the ranges of {brief(claim)} hold no integers")
-        if not failure and not (explorer.exhausted and not explorer.sampled):
-            for by_recurrence in (False, True):
-                with suppress(StuckError, SymtakeError, RecursionError), timed(1 / 6):
-                    goal = goal_of(claim, by_recurrence)[0]
-                    if not by_recurrence or goal != _plain_goal(claim):
-                        proof = Derivation(claim, tuple(prover.prove(goal)), by_recurrence)
-                        with_proof = Verdict(claim, "with a certificate", Certificate((proof,)))
-                        if with_proof.status == "proved":
-                            return with_proof
+        settled = failure or (explorer.exhausted and not explorer.sampled)
+        if not settled and (proved := _proved(claim, prover)) is not None:
+            return proved
         with suppress(LimitError, UnsupportedError), timed(1 / 5 if finite else 1 / 40):
             failure = failure or explorer.scan(
                 10**6 if finite else 300 * 10 ** (len(claim.ranges) - 1)
@@ -78,13 +75,30 @@ def decide(claim: Claim) -> Verdict:
         if explorer.exhausted and not explorer.sampled:
             return Verdict(claim, "by exact evaluation", Certificate((Evaluation(claim),)))
     if not explorer.visited:
-        raise trouble or exceeded("seconds", "no point of the ranges could be evaluated in time")
+        raise trouble or InputError(
+            f"the ranges of {brief(claim)} hold no integers near their ends"
+        )
     return Verdict(claim, _extent(explorer))
 
 
-def _plain_goal(claim: Claim) -> Any:
-    with suppress(StuckError):
-        return goal_of(claim, False)[0]
+def _is_vacuous(claim: Claim) -> bool:
+    with suppress(StuckError, LimitError):
+        return goal_of(Claim(sp.S.Zero, "=", sp.S.Zero, claim.ranges), False)[0].region.is_empty
+    return False
+
+
+def _proved(claim: Claim, prover: Prover) -> Verdict | None:
+    """A proof from the formulas in a claim, or else from their recurrences."""
+    goals = []
+    for by_recurrence in (False, True):
+        with suppress(StuckError, SymtakeError, RecursionError), timed(1 / 6):
+            goal = goal_of(claim, by_recurrence)[0]
+            if goal not in goals:
+                goals.append(goal)
+                proof = Derivation(claim, tuple(prover.prove(goal)), by_recurrence)
+                verdict = Verdict(claim, "with a certificate", Certificate((proof,)))
+                if verdict.status == "proved":
+                    return verdict
     return None
 
 
@@ -101,6 +115,7 @@ def _refutation(explorer: Explorer, failure: Failure) -> Verdict:
 
 
 def _short(text: str) -> str:
+    text = re.sub(r"(\d{12})\d{20,}(\d{12})", r"\1...\2", text)  # a fraction stays a fraction
     return text if len(text) < 70 else f"{text[:25]}...{text[-25:]}"
 
 
