@@ -48,7 +48,7 @@ def together(
 
 @dataclass(frozen=True, repr=False)
 class Row(Reported):
-    """One statement of a paper: its place, the verdict and, if it is refuted, that on its repair."""
+    """A statement of a paper: its place, the verdict and, if refuted, that on its repair."""
 
     id: str
     place: str

@@ -74,8 +74,8 @@ def lemma_4(weight: Rational = HALF) -> tuple[Verdict, Verdict]:
     )
     total, squares, wins, r = sp.symbols("A B W r")
     meaning = Sentence(
-        "Let ", total, " be the sum of the chances ", r, " so far, ", squares, " the sum of their squares, and ",
-        wins, " the chance that Bob has won so far.",
+        "Let ", total, " be the sum of the chances ", r, " so far, ", squares,
+        " the sum of their squares, and ", wins, " the chance that Bob has won so far.",
     )  # fmt: skip
     invariant = wins - total + total**2 / 2 + weight * squares
     increments = (total, r), (squares, r**2), (wins, r * (1 - total - r))
@@ -175,11 +175,11 @@ def theorem_7() -> Verdict:
 
 def dynamic_program() -> Verdict:
     statement = Written(
-        "P(i, j) = 1 - sum(p_g*P(j, i - a_g), g, 1, m); it is 0 for i <= a and j >= 1, and 1 for j "
-        "<= 0",
+        "P(i, j) = 1 - sum(p_g*P(j, i - a_g), g, 1, m); it is 0 for i <= a and j >= 1, and 1 for i "
+        ">= 1 and j <= 0",
         r"P_{i,j} = 1 - \sum_{g=1}^{m} p_g P_{j, i - a_g}, \allowbreak\quad P_{i,j} = 0 \ (i \le "
         r"a,\ j \ge 1),"
-        r"\allowbreak\quad P_{i,j} = 1 \ (j \le 0)",
+        r"\allowbreak\quad P_{i,j} = 1 \ (i \ge 1,\ j \le 0)",
     )
     races, targets = (
         [Race(law) for law in ([1, 2], {2: _THIRD, 5: 2 * _THIRD}, [1, 3, 4])],

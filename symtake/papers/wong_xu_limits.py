@@ -175,8 +175,9 @@ def notes() -> tuple[Any, ...]:
     return (
         Heading("Beyond the paper"),
         Sentence(
-            "One order further, the paper's integrand gives the factor ", theirs, ", and the true factor is ", ours,
-            ". The difference, ", ours - theirs, ", is the correction to Stirling's formula that the paper leaves out.",
+            "One order further, the paper's integrand gives the factor ", theirs,
+            ", and the true factor is ", ours, ". The difference, ", ours - theirs,
+            ", is the correction to Stirling's formula that the paper leaves out.",
         ),
         Sentence(
             "Question 8 asks for Bob's chance when a move loses 1 or gains 2. For the target 1 it "

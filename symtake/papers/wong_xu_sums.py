@@ -122,7 +122,7 @@ def false_pattern(projection: Rational = Rational("64.4353")) -> Verdict:  # noq
         return (17 * sp.fibonacci(3 * m - 9) + 3 * sp.fibonacci(3 * m - 12)) / 2
 
     statement = Written(
-        f"x(n+2) = 4*x(n+1) + x(n) fits c(3), ..., c(7) but not c(8), and would make p(100) = "
+        f"x(n+2) = 4*x(n+1) + x(n) fits c(3), ..., c(7) but not c(8), and would make p(100) about "
         f"{projection.evalf(6)}",
         rf"x_{{n+2}} = 4 x_{{n+1}} + x_n \text{{ fits }} c_3, \ldots, c_7 \text{{ but not }} c_8,"
         rf"\allowbreak\ \text{{and would make }} p_{{100}} \approx {projection.evalf(6)}",
@@ -216,7 +216,7 @@ def increasing(exception: int = 3) -> Verdict:
 def percentages(printed: tuple[str, ...] = ("44.83", "48.36", "49.48", "49.84")) -> Verdict:
     cases = {10**power: text for power, text in enumerate(printed, 2)}
     statement = Written(
-        ", ".join(f"p({m}) = {text}%" for m, text in cases.items()),
+        ", ".join(f"p({m}) is about {text}%" for m, text in cases.items()),
         r",\allowbreak\ ".join(rf"p_{{{m}}} \approx {text}\%" for m, text in cases.items()),
     )
     near = (
