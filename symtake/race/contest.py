@@ -20,7 +20,7 @@ from symtake.algebra.polynomials import Element, Ring, product
 from symtake.algebra.quotients import Quotient
 from symtake.errors import LimitError, UnsupportedError
 from symtake.limits import require, track
-from symtake.race import fourier
+from symtake.race import fourier, parseval
 from symtake.race.board import Runner
 from symtake.race.chain import Chain
 from symtake.race.passage import Bounded, Passage, Rounded
@@ -185,7 +185,18 @@ class Contest:
             with suppress(LimitError, UnsupportedError):
                 if form := self._closed_form(player):
                     return enclosed(form, bits)
+        pair = [p for p in (own, *self._others(player)) if isinstance(p, Wandering)]
+        if len(pair) == len(self.passages) == 2 and self._rounds_needed(player, bits) > _LONG:
+            with suppress(LimitError, UnsupportedError):
+                return parseval.winning_chance(pair[0], pair[1], player == 0, bits)
         return self._played(player, bits)
+
+    def _rounds_needed(self, player: int, bits: int) -> float:
+        """Roughly, by Chernoff's bounds; infinite where tails fall only as powers."""
+        own, players = self.passages[player], len(self.passages)
+        guess = min(p.moves_needed(bits // players) for p in self.passages if p is own or p.is_sure)
+        others = max((p.moves_needed(bits) for p in self._others(player)), default=0)
+        return min(guess, others or inf) if own.is_sure else guess
 
     def _is_small(self, player: int) -> bool:
         squares = sum(passage.runner.distance for passage in self.passages)
@@ -208,10 +219,8 @@ class Contest:
 
     def _played(self, player: int, bits: int, most: float = inf) -> Interval:
         """The sum over rounds, up to one after which little is in doubt, or else to `most`."""
-        own, others, players = self.passages[player], self._others(player), len(self.passages)
-        guess = min(p.moves_needed(bits // players) for p in self.passages if p is own or p.is_sure)
-        if own.is_sure:
-            guess = min(guess, max((p.moves_needed(bits) for p in others), default=0) or inf)
+        own, players = self.passages[player], len(self.passages)
+        guess = self._rounds_needed(player, bits)
         level = own if self.alike and isinstance(own, Wandering) and guess > _LONG else None
         slow = max(bits - 6, 4)  # where tails fall as powers, each bit is dear and none is spared
         power = 2 ** (slow * 2 // (players + 2 * bool(level))) * own.runner.distance

@@ -11,6 +11,7 @@ from sympy import Rational as R
 from sympy.abc import n, p, t
 
 from symtake import InputError, LimitError, Race, UnsupportedError, allow, to_latex
+from symtake.race import parseval
 from tests.brute import PUBLISHED, paper_recurrence, random_law
 
 CHUTES = {
@@ -198,7 +199,29 @@ def test_a_mean_step_of_zero():
     assert R(str(low)) < Race([-1, 1]).p(3) < R(str(high))
     assert Race(law).length(1).mean == sp.oo
     with pytest.raises(LimitError, match="fewer digits"):
-        Race(law).p.approx(1, digits=30)
+        Race(law, players=3).p.approx(1, digits=30)
+
+
+@pytest.mark.parametrize(
+    "laws",
+    [([-1, 2], [-1, 2]), ([-3, 1, 2, 4], [-2, 1]), ([-2, 1], [-4, 0, 6]), ([-1, 1], [-1, 3])],
+    ids=str,
+)
+def test_the_integral_against_play(laws):
+    contest = Race(*laws).p._contest((2, 3))
+    for player in (0, 1):
+        own, other = contest.passages[:: 1 - 2 * player]
+        low, high = parseval.winning_chance(own, other, player == 0, 14)
+        below, above = contest._played(player, 30)
+        assert low < above and below < high < low + fmpq(1, 2**11)
+
+
+def test_unlike_players_with_no_drift():
+    race = Race([-1, 1], {-1: R(2, 3), 2: R(1, 3)})
+    alice, bob = (race.wins(player).approx(5, 300, digits=6) for player in (1, 2))
+    assert abs(alice + bob - 1) < 1e-6
+    low, high = parseval.winning_chance(*Race([-1, 1]).p._contest((2,)).passages, False, 24)
+    assert R(str(low)) < 3 - 8 / sp.pi < R(str(high))
 
 
 @pytest.mark.parametrize("drift", [R(1, 500), R(-1, 500), R(1, 10**12), R(-1, 10**12)], ids=str)
