@@ -16,6 +16,14 @@ from symtake.algebra.numbers import shortened_latex
 
 _LINE = 62  # characters that surely fit on a line of the standard article class
 _MOST_TERMS = 400
+_ENCLOSING = dict, set, frozenset, sp.Dict, sp.FiniteSet, sp.Sum, sp.Product, sp.And, sp.Or
+_DELIMITERS = {
+    sp.exp: (r"\exp\bigl(", r"\bigr)"),
+    sp.log: (r"\ln\bigl(", r"\bigr)"),
+    sp.Abs: (r"\bigl|", r"\bigr|"),
+    sp.floor: (r"\bigl\lfloor", r"\bigr\rfloor"),
+    sp.ceiling: (r"\bigl\lceil", r"\bigr\rceil"),
+}
 
 
 def width(latex: str) -> int:
@@ -39,7 +47,21 @@ class BreakablePrinter(JournalPrinter):
     def _print(self, value: Any, **options: Any) -> str:
         if isinstance(value, sp.Rational):
             return shortened_latex(value, min(60, self.room))
-        return super()._print(value, **options)
+        text = super()._print(value, **options)
+        return self._opened(value, text, options) if width(text) > self.room else text
+
+    def _opened(self, value: Any, text: str, options: dict[str, Any]) -> str:
+        """A wide function, sum or collection, with delimiters that a line can break inside."""
+        if type(value) in _DELIMITERS and not options:
+            left, right = _DELIMITERS[type(value)]
+            return rf"{left} {self(value.args[0])} {right}" if len(value.args) == 1 else text
+        if isinstance(value, _ENCLOSING) and not re.search(r"\\(begin|middle)", text):
+            text = re.sub(r"\\(l)eft(?![a-z])|\\(r)ight(?![a-z])", r"\\big\1\2", text)
+            return text.replace(", ", r",\allowbreak ")
+        return text
+
+    def _print_str(self, text: str) -> str:
+        return r"\ \allowbreak ".join(map(super()._print_str, text.split(" ")))
 
     def bracket(self, text: str) -> str:
         if width(text) < self.room // 3:

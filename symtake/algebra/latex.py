@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
+from numbers import Rational, Real
 from typing import Any
 
 import sympy as sp
@@ -137,7 +139,16 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
             return value._journal(self)
         if isinstance(value, sp.Rational):
             return shortened_latex(value)
+        if isinstance(value, Rational) and not isinstance(value, bool):  # Python's and NumPy's
+            return self(exact(value, "a number"))
+        if isinstance(value, Real | Decimal) and not isinstance(value, bool | sp.Basic):
+            return self._float(str(value))
         return str(super()._print(value, **options))
+
+    def _float(self, text: str) -> str:
+        """A machine number, with just the digits that Python prints."""
+        text = re.sub(r"e\+?(-?)0*([0-9]+)", r" \\cdot 10^{\1\2}", text.lower())
+        return re.sub("inf(inity)?", r"\\infty", text).replace("nan", r"\text{NaN}")
 
     def __call__(self, value: Any) -> str:
         return self._print(value)
@@ -294,12 +305,6 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
     def _print_str(self, text: str) -> str:
         return rf"\text{{{escape(text)}}}"
 
-    def _print_int(self, value: int) -> str:
-        return shortened_latex(sp.Integer(value))
-
-    def _print_Fraction(self, value: object) -> str:
-        return self(exact(value, "a fraction"))
-
     def parenthesize(
         self, item: Any, level: int, is_neg: bool = False, strict: bool = False
     ) -> str:
@@ -309,7 +314,7 @@ class JournalPrinter(LatexPrinter):  # type: ignore[misc]
         return self.bracket(text) if level > PRECEDENCE["Add"] and _is_loose(text) else text
 
     def emptyPrinter(self, value: object) -> str:
-        if isinstance(value, sp.Basic | float):
+        if isinstance(value, sp.Basic):
             return str(super().emptyPrinter(value))
         raise InputError(f"there is no LaTeX for {brief(value)}")
 

@@ -29,7 +29,20 @@ class _TextPrinter(StrPrinter):  # type: ignore[misc]
 
     def _print_Poly(self, polynomial: sp.Poly) -> str:
         terms = (sp.Mul(c, *map(sp.Pow, polynomial.gens, m)) for m, c in polynomial.terms())
-        return " + ".join(map(self._print, terms)).replace("+ -", "- ")
+        text = " + ".join(map(self._print, terms)).replace("+ -", "- ")
+        return f"{text} (mod {polynomial.get_modulus()})" if polynomial.domain.is_FF else text
+
+    def _connected(self, word: str, parts: tuple[sp.Basic, ...]) -> str:
+        texts = ((part, self._print(part)) for part in parts)
+        return word.join(
+            f"({text})" if isinstance(p, sp.And | sp.Or) else text for p, text in texts
+        )
+
+    def _print_Or(self, value: sp.Or) -> str:
+        return self._connected(" or ", value.args)
+
+    def _print_And(self, value: sp.And) -> str:
+        return self._connected(" and ", value.args)
 
 
 def to_text(value: Any) -> str:

@@ -67,6 +67,13 @@ KINDS = {
         st.Octal("0.77").grundy(n),
         st.Octal("0.137").losing_condition(n),
     ],
+    "wide things": lambda: [
+        st.Subtraction([4, 9, 12, 25]).losing_condition(n),
+        st.Race("d6", finish="exact", jumps={i: 3 * i + 40 for i in range(1, 16)}),
+        *(f(sum(z**i for i in range(40))) for f in (sp.exp, sp.log, sp.floor, sp.Abs)),
+        sp.Sum(sum(k**i for i in range(40)), (k, 0, n)),
+        [{i: i for i in range(40)}],
+    ],
     "trees": lambda: [
         *(MERGE.tree((2, 2, 1), **shape) for shape in ({"skip_suicidal": True}, {"depth": 2}, {})),
         MERGE.graph((2, 2, 1)),
