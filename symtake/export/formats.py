@@ -1,23 +1,24 @@
 """Any result in any format that is text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from numbers import Number
 from typing import Any
 
-import networkx as nx
 import sympy as sp
 
 from symtake.algebra import latex
 from symtake.algebra.numbers import every_digit, exact, listed, whole
 from symtake.algebra.report import Equation, Report, Table
 from symtake.errors import InputError, brief
-from symtake.export.graphs import as_dot, graph_report, node_table
+from symtake.export.graphs import as_dot, graph_report, is_graph, node_table
 from symtake.export.render import as_csv, as_json, as_text
 from symtake.export.tikz import as_tikz
 from symtake.impartial.heaps import HeapGame
 from symtake.impartial.period import Period
+from symtake.limits import timed, track
 from symtake.race.chance import WinningChance
 from symtake.race.duration import Duration
+from symtake.race.steps import Steps
 
 
 def to_latex(value: Any) -> str:
@@ -30,7 +31,7 @@ def to_latex(value: Any) -> str:
     >>> print(to_latex(sp.binomial(k, n - k) / 2**k))
     \frac{1}{2^{k}} \binom{k}{n - k}
     """
-    return as_tikz(value) if isinstance(value, nx.DiGraph) else latex.to_latex(value)
+    return as_tikz(value) if is_graph(value) else latex.to_latex(value)
 
 
 def document(fragment: str) -> str:
@@ -40,27 +41,41 @@ def document(fragment: str) -> str:
     return "\n".join([*lines, fragment.rstrip(), "\\end{document}\n"])
 
 
+def numbers_over(thing: Any, over: Any) -> list[int]:
+    """The numbers at which a thing is to be saved or drawn."""
+    if not isinstance(thing, WinningChance | Duration | HeapGame):
+        raise InputError("over= is for a player's chance, a duration or a heap game")
+    if over is None or not (numbers := listed(over, "over")):
+        raise InputError(f"say which values of {brief(thing)} to take, as in over=range(1, 101)")
+    return [whole(number, "a number in over") for number in numbers]
+
+
+def outcomes(game: HeapGame, heaps: list[int]) -> list[str]:
+    """The outcome of each heap, in one allowance of time."""
+    with timed():
+        return [game.outcome(heap) for heap in track(heaps, "the outcomes", len(heaps))]
+
+
 def _table(thing: Any, over: Any, offset: int) -> Table | None:
     """A thing as values with their indices, if it is that."""
-    if over is not None:
-        numbers = [whole(number, "a number to save over") for number in listed(over, "over")]
+    if over is not None or isinstance(thing, WinningChance | Duration | HeapGame):
+        numbers = numbers_over(thing, over)
         if isinstance(thing, WinningChance):
             names, values = ["target", "chance"], thing.values(numbers)
         elif isinstance(thing, Duration):
             names, values = ["moves", "chance"], thing.probabilities(numbers)
-        elif isinstance(thing, HeapGame) and thing.misere:
-            names, values = ["heap", "outcome"], list(map(thing.outcome, numbers))
-        elif isinstance(thing, HeapGame):
-            names, values = ["heap", "Grundy value"], thing.grundy_values(numbers)
+        elif thing.misere:
+            names, values = ["heap", "outcome"], outcomes(thing, numbers)
         else:
-            raise InputError("over= is for a player's chance, a duration or a heap game")
+            names, values = ["heap", "Grundy value"], thing.grundy_values(numbers)
         return Table(names, list(zip(numbers, values, strict=True)))
-    if isinstance(thing, WinningChance | Duration | HeapGame):
-        raise InputError(f"say which values of {brief(thing)} to save, as in over=range(1, 101)")
     if isinstance(thing, Period):
         return Table(["heap", "Grundy value"], list(enumerate(thing.values)))
     if isinstance(thing, Mapping):
-        return Table(["key", "value"], list(thing.items()))
+        names = ["step", "chance"] if isinstance(thing, Steps) else ["key", "value"]
+        return Table(names, list(thing.items()))
+    if isinstance(thing, Set):
+        raise InputError("a set has no order; sort it into a list")
     if isinstance(thing, Iterable) and not isinstance(
         thing, str | bytes | sp.Basic | sp.MatrixBase
     ):
@@ -72,9 +87,9 @@ def _table(thing: Any, over: Any, offset: int) -> Table | None:
 
 
 def _report(thing: Any, over: Any, offset: int) -> Report:
-    if isinstance(thing, nx.DiGraph):
+    if over is None and is_graph(thing):
         return graph_report(thing)
-    if hasattr(thing, "report"):
+    if over is None and hasattr(thing, "report"):
         report: Report = thing.report()
         return report
     if table := _table(thing, over, offset):
@@ -104,7 +119,9 @@ def _bfile(table: Table | None) -> str:
 
 def rendered(thing: Any, format: str, over: Any = None, offset: int = 1) -> str:
     """A thing as text, JSON, CSV, DOT, a b-file or a LaTeX fragment."""
-    if isinstance(thing, nx.DiGraph) and format in ("dot", "latex", "csv"):
+    if over is None and is_graph(thing) and format not in ("text", "json"):
+        if format == "bfile":
+            raise InputError("a b-file needs a list of integers, not a tree or a graph")
         if format == "csv":
             return as_csv(Report([node_table(thing)]))
         return as_dot(thing) if format == "dot" else as_tikz(thing) + "\n"

@@ -9,8 +9,16 @@ import networkx as nx
 
 from symtake.algebra.plain import to_text
 from symtake.algebra.report import Report, Table
+from symtake.errors import InputError
 
 _DEEPEST_INDENT = 40
+
+
+def is_graph(thing: Any) -> bool:
+    """Whether a thing is a graph of moves. Any other kind of graph is refused."""
+    if isinstance(thing, nx.Graph) and (thing.is_multigraph() or not thing.is_directed()):
+        raise InputError(f"a tree or a graph of moves is a DiGraph, not a {type(thing).__name__}")
+    return isinstance(thing, nx.Graph)
 
 
 def tree_root(graph: nx.DiGraph[Any]) -> Any:
@@ -51,14 +59,21 @@ def _indented(tree: nx.DiGraph[Any], root: Any) -> Iterator[str]:
         depth = depths[node]
         indent = "  " * min(depth, _DEEPEST_INDENT) + f"[{depth}] " * (depth > _DEEPEST_INDENT)
         mark = "* " if any(edge.get("optimal") for edge in tree.pred[node].values()) else "- "
-        state = f"player {1 + depth % 2} to move, value {node_value(tree, node)}"
+        value = node_value(tree, node)
+        state = f"player {1 + depth % 2} to move" + f", value {value}" * bool(value)
         yield f"{indent}{mark * bool(depth)}{node_label(tree, node)}  ({state})"
 
 
 def _listed(graph: nx.DiGraph[Any]) -> Iterator[str]:
     for node, edges in graph.succ.items():
-        moves = [node_label(graph, to) + "*" * bool(e.get("optimal")) for to, e in edges.items()]
-        yield f"{node_label(graph, node)}  ({node_value(graph, node)})  -> {', '.join(moves)}"
+        moves = ", ".join(
+            node_label(graph, to)
+            + "*" * bool(edge.get("optimal"))
+            + (f" with chance {to_text(edge['chance'])}" if "chance" in edge else "")
+            for to, edge in edges.items()
+        )
+        value = node_value(graph, node)
+        yield node_label(graph, node) + f"  ({value})" * bool(value) + f"  -> {moves}" * bool(moves)
 
 
 def graph_report(graph: nx.DiGraph[Any]) -> Report:
@@ -74,8 +89,9 @@ def graph_report(graph: nx.DiGraph[Any]) -> Report:
     ]
     lines = _listed(graph) if root is None else _indented(graph, root)
     marked = any("optimal" in edge for edge in edges)
+    note = (caption(graph) + " A * marks an optimal move." * marked).strip()
     return Report(
-        [caption(graph) + " A * marks an optimal move." * marked, "\n".join(lines)],
+        [*[note] * bool(note), "\n".join(lines)],
         {"directed": True, "multigraph": False, "graph": {**graph.graph, "caption": caption(graph)}}
         | {"nodes": nodes, "edges": edges},
     )

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import accumulate, pairwise
+from numbers import Real
 from statistics import fmean
 from typing import Any
 
 import networkx as nx
+import sympy as sp
 
+from symtake.algebra.plain import to_text
 from symtake.errors import InputError
 from symtake.export.graphs import node_label, node_value, tree_root
 from symtake.limits import require
@@ -54,13 +59,19 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
 
 
+def short_value(value: Any, text: str | None = None) -> str:
+    """A value, or its `text`, in little room. Whatever is rounded or cut shows that it is."""
+    text = to_text(value) if text is None else text
+    if len(text) > 9 and (isinstance(value, Real | Decimal) or getattr(value, "is_number", False)):
+        with suppress(ArithmeticError):  # the digits cannot be had
+            if (near := sp.N(value, strict=True)).is_Float:
+                return f"≈{Decimal(str(near)):.4g}"
+    return _short(text)
+
+
 def _value(graph: nx.DiGraph[Any], node: Any) -> str:
-    text, value = node_value(graph, node), graph.nodes[node].get("value", 0)
-    return (
-        f"≈{float(value):.4g}"
-        if len(text) > 9 and getattr(value, "is_number", False)
-        else _short(text)
-    )
+    data = graph.nodes[node]
+    return short_value(data.get("outcome", data.get("value")), node_value(graph, node))
 
 
 def _tree_places(tree: nx.DiGraph[Any], root: Any) -> dict[Any, tuple[float, int]]:
@@ -82,7 +93,7 @@ class _Passing:
 
 
 def _graph_places(graph: nx.DiGraph[Any]) -> dict[Any, tuple[float, int]]:
-    """Layers from top to bottom, each in the order of what lies above, with lanes for long edges."""
+    """Layers from the top down, each ordered by what lies above, with lanes for long edges."""
     if nx.is_directed_acyclic_graph(graph):
         layers = [list(layer) for layer in nx.topological_generations(graph)]
     else:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import sympy as sp
 
-from symtake.algebra.numbers import listed, whole
-from symtake.algebra.plain import to_text
 from symtake.errors import InputError, UnsupportedError, brief
-from symtake.export.graphs import caption
-from symtake.export.layout import layout, legend
+from symtake.export.formats import numbers_over, outcomes
+from symtake.export.graphs import caption, is_graph
+from symtake.export.layout import layout, legend, short_value
 from symtake.impartial.heaps import HeapGame
 from symtake.impartial.period import Period
 from symtake.limits import track
@@ -32,13 +32,16 @@ def draw(thing: Any, ax: Axes | None = None, *, over: Any = None) -> Axes:
     """Draw on matplotlib axes, new ones by default, and return them.
 
     The thing is a tree, a graph of positions, a passage time or length, or a period; or, with the
-    numbers to draw it `over`, a player's chance or a heap game.
+    numbers to draw it `over`, a player's chance or a heap game. For a passage time or length,
+    `over` picks the numbers of moves.
 
     >>> from symtake import Race
     >>> draw(Race([1, 2]).p, over=range(1, 51)).get_xlabel()
     'target n'
     """
     if ax is not None:
+        if not hasattr(ax, "plot"):
+            raise InputError(f"ax takes matplotlib axes, not {brief(ax)}; numbers go in over=")
         return paint(thing, ax, over, resize=False)
     from matplotlib import pyplot
 
@@ -52,27 +55,25 @@ def draw(thing: Any, ax: Axes | None = None, *, over: Any = None) -> Axes:
 
 def paint(thing: Any, ax: Axes, over: Any, resize: bool) -> Axes:
     """With `resize`, the figure is ours to shape."""
-    if isinstance(thing, WinningChance | HeapGame):
-        if over is None or not (numbers := listed(over, "over")):
-            raise InputError("give the numbers to draw over, as in over=range(1, 101)")
-        numbers = [whole(number, "a number to draw over") for number in numbers]
+    if over is not None or isinstance(thing, WinningChance | HeapGame):
+        numbers = sorted(set(numbers_over(thing, over)))
         if max(numbers) > 2**53:
             raise InputError("an axis cannot tell numbers apart beyond 2**53")
         if isinstance(thing, WinningChance):
             _chance(thing, ax, numbers)
+        elif isinstance(thing, Duration):
+            _duration(thing, ax, dict(zip(numbers, _chances(thing, numbers), strict=True)))
         else:
             _heaps(thing, ax, numbers)
-    elif not isinstance(thing, nx.DiGraph | Duration | Period):
-        raise InputError(f"there is no picture of {brief(thing)}; save it as .tex or .json")
-    elif over is not None:
-        raise InputError("over= is for a player's chance or a heap game")
-    elif isinstance(thing, nx.DiGraph):
+    elif is_graph(thing):
         _graph(thing, ax, resize)
         return ax
     elif isinstance(thing, Duration):
-        _duration(thing, ax)
-    else:
+        _duration(thing, ax, _likely(thing))
+    elif isinstance(thing, Period):
         _period(thing, ax)
+    else:
+        raise InputError(f"there is no picture of {brief(thing)}; save it as .tex or .json")
     ax.spines[["top", "right"]].set_visible(False)
     ax.locator_params(axis="x", integer=True)
     if resize:
@@ -113,7 +114,7 @@ def _graph(graph: nx.DiGraph[Any], ax: Axes, resize: bool) -> None:
         if "chance" in data:
             look = text | {"fontsize": max(1, 7 * zoom), "bbox": {"color": "white", "pad": 0.5}}
             x, y = (0.6 * p + 0.4 * q for p, q in zip(*route[:2], strict=True))
-            ax.text(x, y, to_text(data["chance"])[:12], **look)
+            ax.text(x, y, short_value(data["chance"]), **look)
     for vertex in plan.vertices.values():
         look = {
             "facecolor": _FILLS[vertex.side],
@@ -137,8 +138,7 @@ def _title(ax: Axes, title: str) -> None:
     ax.set_title(textwrap.fill(textwrap.shorten(title, 200), 75), fontsize=10, **_TEXT)
 
 
-def _chance(chance: WinningChance, ax: Axes, over: list[int]) -> None:
-    targets = sorted(set(over))
+def _chance(chance: WinningChance, ax: Axes, targets: list[int]) -> None:
     values = [float(chance.approx(targets[0], digits=5))]
     if chance.race._plain_law() and targets[-1] <= 2000:
         values += map(float, chance.values(targets[1:]))
@@ -170,29 +170,39 @@ def _chance(chance: WinningChance, ax: Axes, over: list[int]) -> None:
     _title(ax, repr(chance.race))
 
 
-def _duration(law: Duration, ax: Axes) -> None:
+def _chances(law: Duration, moves: Iterable[int]) -> list[float]:
+    exact = law.probabilities(moves)
+    if any(chance.free_symbols for chance in exact):
+        raise InputError("a picture needs chances that are numbers, not symbols")
+    return list(map(float, exact))
+
+
+def _likely(law: Duration) -> dict[int, float]:
+    """The numbers of moves whose bars can be seen, with their chances."""
     count, chances = 32, list[float]()
     while sum(chances) < 0.998 and count < (2**16 if law._contest.horizon else 512):
         count *= 2
-        exact = law.probabilities(range(count))
-        if any(chance.free_symbols for chance in exact):
-            raise InputError("a picture needs chances that are numbers, not symbols")
-        chances = list(map(float, exact))
-    peak = max(chances)
-    visible = [moves for moves, chance in enumerate(chances) if chance > peak / 300] or [1]
-    shown = range(visible[0], visible[-1] + 1)
-    ax.bar(
-        shown,
-        [chances[moves] for moves in shown],
-        width=0.85 if len(shown) < 80 else 1,
-        color=_BLUE,
-    )
+        chances = _chances(law, range(count))
+    if sum(chances) < 0.01:
+        raise InputError(
+            f"the chance of an end in fewer than {count:,} moves is below 1%; "
+            "to see later ones, give draw or save the moves in over="
+        )
+    least = max(chances) / 300
+    visible = [moves for moves, chance in enumerate(chances) if chance > least]
+    return {moves: chances[moves] for moves in range(visible[0], visible[-1] + 1)}
+
+
+def _duration(law: Duration, ax: Axes, chances: dict[int, float]) -> None:
+    width = 0.85 if len(chances) < 80 else 1
+    ax.bar(list(chances), list(chances.values()), width=width, color=_BLUE)
     ax.set(xlabel="moves", ylabel="chance")
-    left = 1 - sum(chances[moves] for moves in shown)
+    left = 1 - sum(chances.values())
     who = "that one player needs" if len(law.runners) == 1 else "made by all players"
     _title(
         ax,
-        f"The number of moves {who}" + f" (a chance of {left:.2g} lies outside)" * (left > 0.005),
+        f"The number of moves {who}"
+        + f" (a chance of about {left:.2g} lies outside)" * (left > 0.005),
     )
 
 
@@ -214,7 +224,7 @@ def _period(found: Period, ax: Axes) -> None:
 
 def _heaps(game: HeapGame, ax: Axes, heaps: list[int]) -> None:
     if game.misere:
-        _values(ax, heaps, [int(game.outcome(heap) == "N") for heap in heaps])
+        _values(ax, heaps, [int(outcome == "N") for outcome in outcomes(game, heaps)])
         ax.set(ylabel="the player to move", yticks=[0, 1], yticklabels=["loses", "wins"])
     else:
         _values(ax, heaps, game.grundy_values(heaps))

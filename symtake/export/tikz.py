@@ -8,9 +8,8 @@ from typing import Any
 import networkx as nx
 
 from symtake.algebra.latex import escape
-from symtake.algebra.plain import to_text
 from symtake.export.graphs import caption
-from symtake.export.layout import Layout, layout, legend
+from symtake.export.layout import Layout, layout, legend, short_value
 
 _WIDTH, _HEIGHT = 335, 470  # points, inside the standard article class
 _FILLS = {1: "blue!12", -1: "orange!25", 0: "white"}
@@ -57,7 +56,7 @@ def as_tikz(graph: nx.DiGraph[Any]) -> str:
     for tail, head, data in graph.edges(data=True):
         style = f"line width={1.8 * scale:.3f}pt" if data.get("optimal") else "gray"
         first, *rest = (at(*corner) for corner in plan.routes[tail, head])
-        chance = escape(to_text(data.get("chance", ""))[:12])
+        chance = escape(short_value(data.get("chance", "")))
         tag = f" node[scale={0.7 * scale:.4f}, black, fill=white, inner sep=1pt] {{{chance}}}"
         path = f"{first} --{tag * bool(chance)} {' -- '.join(rest)}"
         lines.append(rf"\draw[{style}{', ->' * (not plan.is_tree)}] {path};")

@@ -1,10 +1,12 @@
 import csv
 import json
+from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx as nx
+import numpy as np
 import pytest
 import sympy as sp
 from flint import fmpq
@@ -114,3 +116,66 @@ def test_a_refusal_leaves_the_old_file(thing, name, options):
     with pytest.raises(st.InputError):
         st.save(thing, name, **options)
     assert [path.read_text() for path in Path().iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("thing", "options"),
+    [
+        (MERGE.tree(3), {"format": "bfile"}),
+        ({8, 1}, {"format": "bfile"}),
+        (nx.path_graph(3), {"format": "json"}),
+        (nx.MultiDiGraph([(1, 2), (1, 2)]), {"format": "svg"}),
+        (MERGE.tree(3), {"format": "json", "over": [1]}),
+        (st.Race([2], finish="exact").passage_time(3), {"format": "svg"}),
+    ],
+)
+def test_what_has_no_such_form_is_refused(thing, options):
+    with pytest.raises(st.InputError):
+        st.save(thing, "out", **options)
+
+
+def test_numbers_are_not_axes():
+    with pytest.raises(st.InputError, match="over="):
+        st.draw(COIN.length(3), range(5))
+
+
+def test_a_duration_is_drawn_over_the_moves_asked_for():
+    ax = st.draw(COIN.length(2), Figure().add_subplot(), over=[2, 3])
+    assert [bar.get_height() for bar in ax.patches] == [0.25, 0.25]
+    assert "0.5 lies outside" in ax.get_title().replace("\n", " ")
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (sp.Rational(1234567, 10**7), "≈0.1235"),
+        (sp.Rational(1, 10**400), "≈1.000e-400"),
+        (10**400, "≈1.000e+400"),
+        (1.2345678901234567e300, "≈1.235e+300"),
+        (10000 * sp.sqrt(2) + sp.I, "10000*sqrt(2)..."),
+    ],
+    ids=range(5),
+)
+def test_a_long_value_in_a_picture_keeps_its_size(value, text):
+    graph = nx.DiGraph([(0, 1, {"chance": value})])
+    graph.nodes[1]["value"] = value
+    assert [t.get_text() for t in st.draw(graph, Figure().add_subplot()).texts].count(text) == 2
+
+
+def test_text_says_what_the_value_is():
+    x = sp.Symbol("x")
+    assert st.save(sp.Poly(x + 1, modulus=5), "p.txt").read_text() == "x + 1 (mod 5)\n"
+    either = sp.Eq(x, 0) | ((x > 3) & (x < 5))
+    assert st.save(either, "c.txt").read_text() == "x = 0 or (x > 3 and x < 5)\n"
+    assert "(1, 0) with chance 1/2" in st.save(COIN.graph(2), "g.txt").read_text()
+
+
+def test_machine_numbers_are_typeset():
+    values = np.int64(3), 1.5e-30, np.float32(0.5), -float("inf"), Fraction(1, 3)
+    assert list(map(st.to_latex, values)) == [
+        "3",
+        r"1.5 \cdot 10^{-30}",
+        "0.5",
+        r"-\infty",
+        r"\frac{1}{3}",
+    ]
