@@ -1,6 +1,7 @@
 """``symtake derive``."""
 
 from collections.abc import Callable
+from string import ascii_uppercase
 from typing import Annotated, Any
 
 import typer
@@ -13,6 +14,7 @@ from symtake.cli.options import (
     OutputOption,
     StepsOption,
     examples,
+    number,
 )
 from symtake.errors import InputError
 
@@ -44,12 +46,16 @@ def _derive(
         if {"n", "z"} & {str(symbol) for symbol in sp.Tuple(*race.laws[0].items()).free_symbols}:
             raise InputError("n and z are taken; give the steps and chances other letters")
         name, value = work(chance, sp.Symbol("n"))
+        symbols, letter = race.laws[0].chance_symbols, "p"
+        if name is not None and to_latex(name) in map(to_latex, symbols):  # p_3, with a chance p3
+            letter = next(c for c in ascii_uppercase[15:] if all(c not in str(s) for s in symbols))
+            name = name.subs({s: sp.Symbol(letter + s.name[1:]) for s in name.free_symbols})
         who = NAMES[chance.player - 1].title()
         rules, n = (
             f"Steps {race.laws[0]}. Alice moves first; {who} wins the race to ",
             sp.Symbol("n"),
         )
-        lead = Sentence(rules, n, " with chance ", _p(n), ".")
+        lead = Sentence(rules, n, " with chance ", sp.Symbol(f"{letter}_n"), ".")
         data = {"steps": dict(race.laws[0]), "player": chance.player}
         if name is None:
             own = value.report()
@@ -156,7 +162,7 @@ def recurrence(
 def asymptotics(
     steps: StepsOption = "1,2",
     player: PlayerOption = "bob",
-    terms: Annotated[int, typer.Option(help="The number of powers of 1/n in the bracket.")] = 1,
+    terms: Annotated[int, number("The number of powers of 1/n in the bracket.")] = 1,
     format: FormatOption = None,
     output: OutputOption = None,
     fragment: FragmentOption = False,

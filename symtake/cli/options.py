@@ -2,9 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from symtake.errors import InputError
 
 # Lets "-3" through as an argument, so that it gets an error about the number.
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
@@ -17,6 +19,9 @@ class Format(StrEnum):
     csv = "csv"
     dot = "dot"
     bfile = "bfile"
+    svg = "svg"
+    png = "png"
+    pdf = "pdf"
 
 
 FormatOption = Annotated[
@@ -38,6 +43,20 @@ AllowOption = Annotated[
     list[str] | None,
     typer.Option("--allow", metavar="KEY=N", help="Lift a limit, as in --allow seconds=600."),
 ]
+
+
+def number(help: str) -> Any:
+    """An option that takes a whole number, in any spelling that an argument may have."""
+
+    def read(text: Any) -> int:
+        from symtake.algebra.text import integer
+
+        try:
+            return integer(str(text), "it")
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return typer.Option(parser=read, metavar="N", help=help)
 
 
 def examples(*commands: str) -> str:

@@ -1,5 +1,6 @@
 """``symtake verify`` and ``symtake audit``."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -55,6 +56,8 @@ def verify(
 
     if (claim is None) == (file is None):
         raise InputError("give either a claim or --file")
+    if file and output and os.path.realpath(file) == os.path.realpath(output):
+        raise InputError(f"-o would overwrite the claims in {file}; name another file")
     if proofs is None:
         proofs = format_of(output, format) == "latex"
     with session(format, output, fragment, allow) as deliver:

@@ -11,6 +11,7 @@ from symtake.cli.options import (
     FragmentOption,
     OutputOption,
     examples,
+    number,
 )
 from symtake.errors import InputError, LimitError
 
@@ -31,10 +32,10 @@ def race(
         list[str] | None,
         typer.Option(metavar="LAW", help=f"{STEPS_HELP} By default 1,2; repeat it for one each."),
     ] = None,
-    players: Annotated[int | None, typer.Option(help="The number of players.")] = None,
+    players: Annotated[int | None, number("The number of players.")] = None,
     start: Annotated[str, typer.Option(metavar="N", help="One starting total, or one each.")] = "0",
     finish: Annotated[str, typer.Option(metavar="RULE", help="reach, exact or bounce.")] = "reach",
-    floor: Annotated[int | None, typer.Option(help="No total falls below this.")] = None,
+    floor: Annotated[int | None, number("No total falls below this.")] = None,
     jumps: Annotated[
         str | None, typer.Option(metavar="A:B,...", help="Snakes and ladders.")
     ] = None,
@@ -43,7 +44,7 @@ def race(
     head_start: Annotated[
         bool, typer.Option("--fair-head-start", help="The second player's fairest start.")
     ] = False,
-    digits: Annotated[int, typer.Option(help="Significant digits of the decimals.")] = 15,
+    digits: Annotated[int, number("Significant digits of the decimals.")] = 15,
     format: FormatOption = None,
     output: OutputOption = None,
     fragment: FragmentOption = False,
@@ -74,7 +75,9 @@ def race(
         if format_of(output, format) in PICTURES and not head_start:
             if length and cases[1:]:
                 raise InputError("a picture of the length needs one target")
-            over = goals if cases[1:] else range(max(game.starts) + 1, max(goals) + 1)
+            if not length and len(set(cases[0])) > 1:
+                raise InputError("a picture of the chances needs one target for all, or a run")
+            over = goals if ".." in text else range(max(game.starts) + 1, goals[0] + 1)
             chance = game.wins(min(2, game.players))
             deliver(None, picture=(game.length(*goals), None) if length else (chance, over))
             return

@@ -12,18 +12,34 @@ import symtake
 SYMBOLS = "a b i j k m n p q t x y z p1 p2 p3"
 
 
-def _show(value: Any) -> None:
+def _shown(value: Any) -> str:
+    import networkx as nx
     import sympy as sp
 
     from symtake.algebra.plain import to_text
     from symtake.cli.terminal import abridged
+    from symtake.export.formats import rendered
 
-    if value is not None:
-        vars(builtins)["_"] = value
-        try:
-            print(sp.pretty(value) if isinstance(value, sp.Basic | list | tuple) else repr(value))
-        except ValueError:  # Python refuses to print a huge integer
-            print(abridged(to_text(value)))
+    if type(value) is nx.DiGraph:
+        small = 0 < len(value) <= 60
+        return rendered(value, "text").rstrip() if small else f"<{value}; try draw or save>"
+    try:
+        formula = isinstance(value, sp.Basic | sp.MatrixBase) or type(value) in (list, tuple, dict)
+        return str(sp.pretty(value)) if formula else repr(value)
+    except ValueError:  # Python refuses to print a huge integer
+        return abridged(to_text(value), "save(_, path) writes every digit.").rstrip()
+
+
+def _show(value: Any) -> None:
+    if value is None:
+        return
+    vars(builtins)["_"] = value
+    if not type(value).__module__.startswith("matplotlib.axes"):
+        print(_shown(value))
+    elif value.figure.canvas.required_interactive_framework:
+        value.figure.show()
+    else:
+        print('No window can open here; write the picture with _.figure.savefig("picture.svg").')
 
 
 def repl() -> None:

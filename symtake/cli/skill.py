@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import symtake as st
-from symtake.cli.options import AllowOption, FormatOption, FragmentOption, OutputOption, examples
+from symtake.cli.options import (
+    AllowOption,
+    FormatOption,
+    FragmentOption,
+    OutputOption,
+    examples,
+    number,
+)
 from symtake.errors import InputError
 
 if TYPE_CHECKING:
@@ -134,7 +141,7 @@ def tree(
     factor: FactorOption = None,
     misere: Misere = False,
     keep_last: KeepLast = False,
-    depth: Annotated[int | None, typer.Option(help="Cut the tree after so many moves.")] = None,
+    depth: Annotated[int | None, number("Cut the tree after so many moves.")] = None,
     skip_suicidal: Annotated[
         bool, typer.Option("--skip-suicidal", help="Leave out moves that lose at once.")
     ] = False,

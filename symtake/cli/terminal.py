@@ -53,14 +53,14 @@ def _progress_bars(stack: ExitStack) -> limits.Watcher:
     return show
 
 
-def abridged(text: str) -> str:
+def abridged(text: str, advice: str = "A file or a pipe gets every digit.") -> str:
     """Text for a screen, without the middle of any number that would fill it."""
 
     def short(match: Any) -> str:
         return f"{match[0][:20]}...({len(match[0]):,} digits)...{match[0][-20:]}"
 
     text, cuts = re.subn(r"(?<![.0-9])[0-9]{1200,}", short, text)
-    return text + "\nA file or a pipe gets every digit.\n" * bool(cuts)
+    return text + f"\n{advice}\n" * bool(cuts)
 
 
 @contextmanager
@@ -79,10 +79,8 @@ def session(
         raise InputError("a picture needs a file; give it with -o")
 
     def deliver(result: Any, picture: Any = None, sequence: Any = None) -> None:
-        thing, over = {"bfile": sequence, **dict.fromkeys(PICTURES, picture)}.get(chosen) or (
-            result,
-            None,
-        )
+        stand_in = picture if chosen in PICTURES else chosen in ("bfile", "csv") and sequence
+        thing, over = stand_in or (result, None)
         if isinstance(thing, Report) and chosen in ("bfile", *PICTURES):
             raise InputError(f"this result has no {chosen} form; use text, json or latex")
         if output:
