@@ -97,6 +97,7 @@ def _karr(value: sp.Sum | sp.Product) -> Program:
 
     def program(point: Point) -> fmpq:
         low, high = as_integer(first(point)), as_integer(last(point))
+        high = high if getattr(value, "is_reversible", True) else max(high, low - 1)
         span = indices(high + 1, low - 1) if high < low else indices(low, high)
         terms = (term({**point, index: fmpq(i)}) for i in span)
         if isinstance(value, sp.Sum):

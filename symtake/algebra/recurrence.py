@@ -123,7 +123,9 @@ class Recurrence(Typeset):
         f, n = self.names()
         if self.is_long:
             return f"Sum(c_i({n})*{f}({n} + i), (i, 0, {self.order})) = c({n})"
-        return to_text(self.equation(f, n))
+        terms = (value.as_expr(n) * f(n + i) for i, value in enumerate(self.coefficients))
+        left = " + ".join(to_text(term) for term in list(terms)[::-1] if term != 0)
+        return f"{left.replace('+ -', '- ')} = {to_text(self.constant.as_expr(n))}"
 
     def __repr__(self) -> str:
         size = f"order {self.order} and degree {self.degree}"

@@ -51,7 +51,8 @@ class Summation(ExactNode):
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr | None:
         if (old.free_symbols | new.free_symbols) & set(self.bound_symbols):
             fresh = {index: sp.Dummy(index.name) for index in self.bound_symbols}
-            return self._renamed(fresh)._subs(old, new) if self.has_free(old) else self
+            occurs = old.free_symbols <= self.free_symbols
+            return self._renamed(fresh)._subs(old, new) if occurs else self
         return None
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
@@ -65,6 +66,8 @@ class Summation(ExactNode):
 
     def _legible(self) -> "Summation":
         """The same sum with plain letters for indices, none of which a free symbol has."""
+        if not any(index.is_Dummy for index in self.bound_symbols):
+            return self  # as its author wrote it; to rebuild it might simplify it
         taken = {re.sub(r"[_{}]", "", symbol.name) for symbol in self.free_symbols}  # s_1 is s1
         names = {}
         for index in self.bound_symbols:
@@ -147,6 +150,23 @@ class FiniteSum(Summation):
 
     def _pretty(self, printer: Any) -> Any:
         return prettyForm(*printer._print(sp.Sum(*self._legible().args)).parens())
+
+
+class FiniteProduct(sp.Product):  # type: ignore[misc]
+    """A product that is 1 if upper < lower, and whose term is kept as it was written."""
+
+    is_commutative, is_reversible = True, False
+
+    def __new__(cls, term: sp.Expr, limits: Any) -> Any:
+        return sp.Expr.__new__(cls, term, sp.Tuple(*limits))
+
+    @property
+    def free_symbols(self) -> set[sp.Symbol]:
+        index, low, high = self.args[1]
+        return set(self.args[0].free_symbols - {index} | low.free_symbols | high.free_symbols)
+
+    def doit(self, **hints: Any) -> Any:
+        return self
 
 
 class ConstrainedSum(Summation):

@@ -152,7 +152,15 @@ class Claim(Typeset):
                 )
         return found + [f"{show(tie)} = 0" for tie in self.given]
 
+    @property
+    def _text(self) -> str:
+        """The text that the claim was read from, if that is all of it."""
+        text, *more = self.recipe[1] if self.recipe else ("",)
+        return "" if any(more) else " ".join(text.split())
+
     def __repr__(self) -> str:
+        if self._text:
+            return self._text
         conditions = ", ".join(self._conditions(to_text, {"<=": "<=", ">=": ">=", "in": "in Z"}))
         return (
             f"{to_text(self.left)} {self.relation} {to_text(self.right)}"
@@ -160,6 +168,14 @@ class Claim(Typeset):
         )
 
     def _journal(self, printer: JournalPrinter) -> str:
+        try:
+            return self._typeset(printer)
+        except (ZeroDivisionError, ValueError, TypeError):  # SymPy evaluates to order its terms
+            if not self._text:
+                raise
+            return printer(self._text)
+
+    def _typeset(self, printer: JournalPrinter) -> str:
         conditions = r",\ ".join(self._conditions(printer, {**RELATIONS, "in": r"\in \mathbf{Z}"}))
         relation = f"{printer(self.left)} {RELATIONS[self.relation]} {printer(self.right)}"
         return relation + rf" \allowbreak\qquad ({conditions})" * bool(conditions)

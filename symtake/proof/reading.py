@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from symtake.algebra.parser import Functions, Parser
-from symtake.algebra.sums import FiniteSum
+from symtake.algebra.sums import FiniteProduct, FiniteSum
 from symtake.errors import InputError, brief
 from symtake.proof.claims import RELATIONS, Claim, Range
 from symtake.proof.sizes import require_small
@@ -24,8 +24,8 @@ def _sum(term: sp.Expr, index: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
 def _product(term: sp.Expr, index: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
     if not index.is_Symbol:
         raise InputError("write a product as product(term, index, low, high)")
-    last = _inert(sp.Max, high, _plus(low, -1))  # so that it may be empty, but never reversed
-    return sp.Expr.__new__(sp.Product, term, sp.Tuple(index, low, last))
+    _inert(sp.Max, high, _plus(low, -1))  # so that it may be empty, but never reversed
+    return FiniteProduct(term, (index, low, high))
 
 
 def _inert(function: Any, *arguments: sp.Expr) -> sp.Expr:

@@ -12,7 +12,7 @@ from sympy.core.function import AppliedUndef
 
 from symtake.algebra.evaluation import NotRationalError, compiled, indices
 from symtake.algebra.numbers import power, to_flint, to_sympy
-from symtake.algebra.sums import FiniteSum
+from symtake.algebra.sums import FiniteProduct, FiniteSum
 from symtake.errors import InputError, SymtakeError, UnsupportedError, brief
 from symtake.limits import require, tick
 from symtake.proof.claims import Claim, has_rational_coefficients
@@ -45,7 +45,7 @@ def written_out(value: sp.Basic, point: Place) -> sp.Expr:
     try:
         if isinstance(value, sp.Piecewise):
             result = _piece(value, point)
-        elif isinstance(value, sp.Add | sp.Mul | sp.Pow | sp.Function):
+        elif isinstance(value, sp.Add | sp.Mul | sp.Pow | sp.Function | sp.Max | sp.Min):
             result = _applied(value, point)
         else:
             result = value.subs(point).doit()
@@ -64,7 +64,7 @@ def _looped(value: sp.Expr, point: Place) -> sp.Expr:
     low, high = (written_out(end, point) for end in ends)
     if not (low.is_Integer and high.is_Integer):
         raise InputError(f"the limits of {brief(value)} are not whole numbers at {point}")
-    backwards = high < low and not isinstance(value, FiniteSum)
+    backwards = high < low and not isinstance(value, FiniteSum | FiniteProduct)
     span = indices(*map(int, (high + 1, low - 1) if backwards else (low, high)))
     terms = [written_out(term, {**point, index: sp.Integer(i)}) for i in span]
     if not isinstance(value, sp.Product):
@@ -135,8 +135,11 @@ def holds(claim: Claim, left: sp.Expr, right: sp.Expr) -> bool:
                 if trial and number == 0 and claim.relation == "=":
                     return True
                 number = number.evalf(15, strict=True)
-                if number.is_number and number.is_finite and number != 0 and abs(number)._prec > 20:
+                parts = sp.core.evalf.pure_complex(number, or_real=True) or ()
+                if any(part.is_Float and part != 0 and part._prec > 20 for part in parts):
                     return bool(relates(number, 0))
+    if gap.has(sp.I) and claim.relation not in ("=", "!="):
+        raise UnsupportedError(f"an inequality needs real sides, and {brief(gap)} may not be")
     if expanded(gap) == 0 or sp.simplify(gap) == 0:
         return bool(relates(0, 0))
     raise UnsupportedError(f"cannot tell exactly whether {brief(gap)} is 0")

@@ -116,6 +116,9 @@ def test_mutations_against_brute_force(label):
         ("x^2 = 1 given x^3 = 1", {}),
         ("floor(sqrt(n)) < 3 for n >= 0", {n: 9}),
         ("1/0 = 1/0", {}),
+        ("1 + product(k, k, 3, n) = 2 for n >= 0", {n: 3}),
+        ("max(sum(n, k, 0, k), sqrt(2)) < 6 for n >= 0, 0 <= k <= n", {n: 2, k: 2}),
+        ("product(mod(k, 0), k, 1, n) = 1 for n >= 0", {n: 1}),
     ],
 )
 def test_the_smallest_counterexample(text, point):
@@ -217,5 +220,6 @@ def test_claims_that_are_too_large():
         for text in ("9^9^9^9 = 1", "sum(k, k, 1, 10^30) = factorial(10^30)"):
             with pytest.raises(LimitError):
                 verify(text)
-    with pytest.raises(UnsupportedError):
-        verify("sum(1/2^k, k, 0, oo) = 2")
+    for text in ("sum(1/2^k, k, 0, oo) = 2", "1 <= mod(sqrt(-1), 2)", "sqrt(-1) < 2"):
+        with pytest.raises(UnsupportedError):
+            verify(text)
