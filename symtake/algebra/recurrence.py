@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import count
 from typing import Any, Protocol
 
@@ -202,7 +203,9 @@ class Recurrence(Typeset):
             if strides == 1:
                 return fmpz_mat(size, size, [entry(start) for entry in entries])
             half = strides // 2
-            return leap(start + half * _STRIDE, strides - half) * leap(start, half)
+            matrix = leap(start + half * _STRIDE, strides - half) * leap(start, half)
+            # Only ratios of entries matter, and long products share most of their factors.
+            return matrix if strides < 8 else matrix / reduce(fmpz.gcd, matrix.entries()[::-1])
 
         scale = denominator(n + self.order)
         first = [term for term, _ in zip(self.terms(), range(n - 1 + self.order), strict=False)]

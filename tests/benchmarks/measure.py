@@ -1,11 +1,12 @@
 """Timing in a fresh process for each job: CPU time, cold caches, imports left out."""
 
 import multiprocessing
-import resource
+import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 import symtake
@@ -17,6 +18,11 @@ class Run(NamedTuple):
     megabytes: float
 
 
+def _peak_megabytes():
+    """Linux's high-water mark. That of getrusage would include the parent's."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
 def _run(job, arguments, prepare):
     for name in symtake.__all__:
         getattr(symtake, name)
@@ -26,7 +32,7 @@ def _run(job, arguments, prepare):
     start = time.process_time()
     answer = job(*arguments)
     seconds = time.process_time() - start
-    return Run(answer, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    return Run(answer, seconds, _peak_megabytes())
 
 
 @cache
