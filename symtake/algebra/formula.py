@@ -31,6 +31,10 @@ _TESTS: dict[str, Callable[[sp.Expr], bool | None]] = {
 }
 
 
+class UndefinedError(InputError):
+    """A formula has no value, since one of its whole numbers is out of range."""
+
+
 def condition(name: str, value: Any, requirement: str) -> sp.Tuple:
     """The condition that a named value meets one of the requirements in `_TESTS`."""
     return sp.Tuple(Str(name), value, Str(requirement))
@@ -43,7 +47,8 @@ def _holds(name: Str, value: sp.Expr, requirement: Str) -> bool | None:
     verdict = False if undefined else _TESTS[requirement.name](value)
     # SymPy's limits and integrals probe with dummies, on both sides of a domain's edge.
     if verdict is False and not value.has(sp.Dummy):
-        raise InputError(f"{name} must be {requirement} in this formula, not {brief(value)}")
+        kind = UndefinedError if requirement.name == "a positive whole number" else InputError
+        raise kind(f"{name} must be {requirement} in this formula, not {brief(value)}")
     return verdict
 
 
@@ -108,7 +113,7 @@ class Formula(ExactNode):
     (2**n, 8)
     >>> formula.subs(n, 0)
     Traceback (most recent call last):
-    symtake.errors.InputError: the target must be a positive whole number in this formula, not 0
+    symtake.algebra.formula.UndefinedError: the target must be a positive whole number ...
     """
 
     is_open = is_tall = True

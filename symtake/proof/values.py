@@ -11,6 +11,7 @@ from sympy.core.assumptions import check_assumptions
 from sympy.core.function import AppliedUndef
 
 from symtake.algebra.evaluation import NotRationalError, compiled, indices
+from symtake.algebra.formula import UndefinedError
 from symtake.algebra.numbers import power, to_flint, to_sympy
 from symtake.algebra.sums import FiniteProduct, FiniteSum
 from symtake.errors import InputError, SymtakeError, UnsupportedError, brief
@@ -26,12 +27,8 @@ def if_defined(function: Any, *arguments: Any) -> Any:
     """A value, or None where it is undefined."""
     try:
         return function(*arguments)
-    except ZeroDivisionError:
+    except (ZeroDivisionError, UndefinedError):
         return None
-    except InputError as error:
-        if "a positive whole number in this formula" in str(error):
-            return None
-        raise
 
 
 def written_out(value: sp.Basic, point: Place) -> sp.Expr:

@@ -12,9 +12,8 @@ from flint import arb
 from symtake.algebra.cfinite import Polynomial, multiply, reversed_charpoly, series_sum, with_prefix
 from symtake.algebra.polynomials import Element
 from symtake.limits import require, track
+from symtake.race.finite import USE_APPROX
 from symtake.race.passage import Passage, Rounded, merged
-
-_ADVICE = "approx needs no exact value"
 
 
 class Chain(Passage):
@@ -24,7 +23,10 @@ class Chain(Passage):
         runner, steps = self.runner, self.runner.steps
         if max(steps) > 0 and not runner.board.jumps:
             require(
-                "positions", runner.distance // max(steps), "this board", _ADVICE * runner.is_free
+                "positions",
+                runner.distance // max(steps),
+                "this board",
+                USE_APPROX * runner.is_free,
             )
         moves: dict[int, dict[int, Element]] = {}
         squares, seen = [runner.start], {runner.start, runner.target}
@@ -70,7 +72,7 @@ class Chain(Passage):
             return self.last, [1]
         factors = []
         for block in nx.strongly_connected_components(self._live):
-            require("terms", len(block) ** 3 // 32, "the board's determinant", _ADVICE)
+            require("terms", len(block) ** 3 // 32, "the board's determinant", USE_APPROX)
             place = {square: index for index, square in enumerate(block)}
             rows = [{place[b]: w for b, w in self._moves[a].items() if b in place} for a in place]
             factor = reversed_charpoly(rows)

@@ -23,12 +23,12 @@ from symtake.limits import require, track
 from symtake.race import fourier, parseval
 from symtake.race.board import Runner
 from symtake.race.chain import Chain
+from symtake.race.finite import USE_APPROX
 from symtake.race.passage import Bounded, Passage, Rounded
 from symtake.race.positive import Positive
 from symtake.race.ties import tie_chance
 from symtake.race.wandering import Stuck, Wandering
 
-_ADVICE = "approx needs no exact value"
 _LONG = 10_000  # rounds of play beyond which another method may be quicker
 _SMALL = 3000  # digits of an exact answer that is quicker than a decimal
 
@@ -88,7 +88,10 @@ class Contest:
         """The first terms of a product over the players, and the factors of its later terms."""
         if not self.ring.symbols:
             require(
-                "digits", rounds * (self.round - 1).bit_length() * 3 // 10, "the exact sum", _ADVICE
+                "digits",
+                rounds * (self.round - 1).bit_length() * 3 // 10,
+                "the exact sum",
+                USE_APPROX,
             )
         prefix, rests = [self.ring.one] * rounds, []
         for passage, kind in zip(self.passages, kinds, strict=True):
@@ -110,11 +113,11 @@ class Contest:
         if rounds is None:
             raise UnsupportedError("this is not a rational function; call it with numeric chances")
         if ending is None:
-            require("digits", self._size(leader), "the exact sum", _ADVICE)
+            require("digits", self._size(leader), "the exact sum", USE_APPROX)
         prefix, rests = self.products(kinds, rounds, ending is not None)
         start = slope * rounds + constant
         weight = [Recurrent([1, -2, 1], [start, start + slope])] if slope else []
-        tail = series_sum([rests.pop(leader), *rests, *weight], self.round, _ADVICE)
+        tail = series_sum([rests.pop(leader), *rests, *weight], self.round, USE_APPROX)
         prefix = [term * (slope * j + constant) for j, term in enumerate(prefix)]
         return with_prefix(prefix, tail * (1 if slope else constant), self.round)
 

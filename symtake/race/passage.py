@@ -15,6 +15,7 @@ from symtake.algebra.cfinite import Polynomial, Recurrent, multiply
 from symtake.algebra.polynomials import Element, Ring
 from symtake.limits import require, track
 from symtake.race.board import Runner
+from symtake.race.finite import USE_APPROX
 from symtake.race.masses import masses, move_range
 
 
@@ -126,7 +127,7 @@ class Passage:
         left out if the sum is `ending` there."""
         denominator = [1] if ending else self.denominator(kind != "ends")
         count = offset + len(denominator) - 1
-        require("terms", count, "the exact sum", "approx needs no exact value")
+        require("terms", count, "the exact sum", USE_APPROX)
         stream = {
             "ends": self.masses(),
             "after": islice(self.survivals(), 1, None),
