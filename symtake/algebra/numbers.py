@@ -258,6 +258,11 @@ def whole(value: object, name: str, least: int | None = None) -> int:
     return value
 
 
+def is_symbolic(value: object) -> bool:
+    """Whether a value is an expression with a free symbol."""
+    return isinstance(value, sp.Expr) and bool(value.free_symbols)
+
+
 def whole_or_symbolic(value: object, name: str, least: int | None = None) -> Any:
     """A user's integer, or an expression in symbols that could be one."""
     if not isinstance(value, sp.Expr) or not value.free_symbols:

@@ -9,17 +9,13 @@ from typing import Any
 
 import sympy as sp
 
-from symtake.algebra.numbers import whole_or_symbolic
+from symtake.algebra.numbers import is_symbolic, whole_or_symbolic
 from symtake.errors import LimitError, UnsupportedError
 from symtake.impartial.heaps import HeapGame, Heaps, arranged, change, each_heap
 from symtake.impartial.period import Period
 from symtake.impartial.rule import Rule, Where
 from symtake.impartial.sequence import HeapValues
 from symtake.limits import require
-
-
-def _is_symbolic(value: Any) -> bool:
-    return isinstance(value, sp.Expr) and bool(value.free_symbols)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -148,7 +144,7 @@ class TakeAndBreak(HeapGame):
         >>> Subtraction([1, 2]).grundy(sp.Symbol("n")), Subtraction([1, 2]).grundy((4, 2))
         (Mod(n, 3), 3)
         """
-        if not _is_symbolic(position):
+        if not is_symbolic(position):
             return super().grundy(position)
         self._require_normal()
         return self._formula(whole_or_symbolic(position, "a heap", 0))

@@ -9,7 +9,7 @@ from typing import Any
 
 import sympy as sp
 
-from symtake.algebra.numbers import whole_or_symbolic
+from symtake.algebra.numbers import is_symbolic, whole_or_symbolic
 from symtake.errors import InputError, brief
 from symtake.impartial.heaps import HeapGame, Heaps, arranged, change, each_heap
 from symtake.limits import limit, require
@@ -108,7 +108,7 @@ class Nim(_Unlimited):
         )
 
     def grundy(self, position: Any) -> Any:
-        if not (isinstance(position, sp.Expr) and position.free_symbols):
+        if not is_symbolic(position):
             return super().grundy(position)
         self._require_normal()
         heap = whole_or_symbolic(position, "a heap", 0)

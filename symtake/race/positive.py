@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from math import gcd
 
 import sympy as sp
 from flint import fmpq, fmpz
@@ -13,21 +12,14 @@ from symtake.algebra.polynomials import Element, Ring
 from symtake.limits import track
 from symtake.race import finite, fourier, generating
 from symtake.race.masses import move_range
-from symtake.race.steps import Steps
-
-
-def _reduced(steps: Steps, distance: int) -> tuple[Steps, int]:
-    factor = gcd(*steps)
-    if factor == 1:
-        return steps, distance
-    return Steps({s // factor: chance for s, chance in steps.items()}), -(-distance // factor)
+from symtake.race.steps import Steps, reduced
 
 
 class Positive:
     """Players who each have a law and a distance to go."""
 
     def __init__(self, runners: Sequence[tuple[Steps, int]]) -> None:
-        self.runners = [_reduced(*runner) for runner in runners]
+        self.runners = [reduced(*runner) for runner in runners]
         self.ring = Ring(symbol for steps, _ in runners for symbol in steps.chance_symbols)
 
     def _cannot_win(self, player: int) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from math import gcd
 from typing import Any, Self
 
 import sympy as sp
@@ -145,6 +146,14 @@ class Steps(Typeset, Mapping[Any, sp.Expr]):
         numerators, denominator = ring.cleared(distinct)
         weight = dict(zip(distinct, numerators, strict=True))
         return {step: weight[chance] for step, chance in self.items()}, denominator
+
+
+def reduced(steps: Steps, distance: int) -> tuple[Steps, int]:
+    """The same race without the common factor of its steps."""
+    factor = gcd(*steps)
+    if factor == 1:
+        return steps, distance
+    return Steps({s // factor: chance for s, chance in steps.items()}), -(-distance // factor)
 
 
 def _merged(pairs: Iterable[tuple[Any, Any]], name: str) -> dict[Any, sp.Expr]:

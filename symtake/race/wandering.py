@@ -9,7 +9,7 @@ for -b < d <= 0. So it combines the b small roots r of 1 = t Σ chance r**-step,
 from collections.abc import Iterator
 from functools import cached_property, reduce
 from itertools import count, repeat
-from math import exp, gcd, inf, log
+from math import exp, inf, log
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from symtake.limits import require
 from symtake.race.board import Runner
 from symtake.race.masses import play
 from symtake.race.passage import Passage, Rounded
-from symtake.race.steps import Steps
+from symtake.race.steps import reduced
 
 
 class Stuck(Passage):
@@ -45,9 +45,7 @@ class Wandering(Passage):
     last = None
 
     def __init__(self, runner: Runner, ring: Ring) -> None:
-        factor = gcd(*runner.steps)
-        self.steps = Steps({step // factor: chance for step, chance in runner.steps.items()})
-        self.distance = -(-runner.distance // factor)
+        self.steps, self.distance = reduced(runner.steps, runner.distance)
         super().__init__(Runner(self.steps, 0, self.distance, runner.board), ring)
 
     def masses(self) -> Iterator[Element]:
